@@ -1,0 +1,204 @@
+//! Named bytes in and out of a gzipped tarball or a ZIP.
+
+mod deflate;
+mod tarball;
+mod zip;
+
+use std::borrow::Cow;
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::Path;
+
+use base64::Engine;
+use sha1::{Digest, Sha1};
+use sha2::Sha512;
+
+pub use self::deflate::deflated_size;
+use crate::text;
+
+pub const LARGEST_UNPACKED: u64 = 600 << 20;
+pub const MOST_FILES: usize = 100_000;
+/// Leaves room for one folder entry beside each file.
+pub const MOST_ENTRIES: usize = 2 * MOST_FILES;
+pub const LONGEST_PATH: usize = 4096;
+/// All entries' names together.
+const LARGEST_INDEX: usize = 64 << 20;
+/// Spirit's own limit on a marketplace download.
+pub const LARGEST_TARBALL: u64 = 50 << 20;
+pub const TARBALL_ROOT: &str = "package/";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Tarball,
+    Zip,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Tarball => "tgz",
+            Self::Zip => "zip",
+        }
+    }
+
+    /// The name says which of Spirit's two readers will get the file. Without one, the content does.
+    pub fn of(path: &Path) -> io::Result<Option<Self>> {
+        let mut magic = Vec::new();
+        fs_err::File::open(path)?.take(2).read_to_end(&mut magic)?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        Ok(match (extension.as_str(), &magic[..]) {
+            ("zip", _) => Some(Self::Zip),
+            ("tgz" | "gz", _) | (_, [0x1f, 0x8b]) => Some(Self::Tarball),
+            (_, b"PK") => Some(Self::Zip),
+            _ => None,
+        })
+    }
+}
+
+pub struct Entry {
+    pub name: String,
+    pub kind: Kind,
+    pub is_executable: bool,
+    pub content: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A link, a device or a pipe.
+    Link,
+}
+
+pub enum ReadError {
+    Unreadable(String),
+    OverLimit(String),
+}
+
+impl<E: std::error::Error> From<E> for ReadError {
+    fn from(error: E) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+/// Counts what an archive declares, so that a bomb is refused before it is inflated.
+#[derive(Default)]
+struct Budget {
+    entries: usize,
+    bytes: u64,
+    name_bytes: usize,
+}
+
+impl Budget {
+    fn spend(&mut self, name_length: usize, size: u64) -> Result<(), ReadError> {
+        self.entries += 1;
+        self.name_bytes += name_length;
+        self.bytes = self.bytes.saturating_add(size);
+        let excess = match () {
+            () if self.entries > MOST_ENTRIES => format!("it has more than {MOST_ENTRIES} entries"),
+            () if self.bytes > LARGEST_UNPACKED => {
+                format!("it unpacks to more than {}", text::size(LARGEST_UNPACKED))
+            }
+            () if name_length > LONGEST_PATH => {
+                format!("an entry's name is longer than {LONGEST_PATH} bytes")
+            }
+            () if self.name_bytes > LARGEST_INDEX => {
+                format!("its entries' names take more than {}", text::size(LARGEST_INDEX as u64))
+            }
+            () => return Ok(()),
+        };
+        Err(ReadError::OverLimit(excess))
+    }
+}
+
+fn read_content(name: &str, entry: impl Read, size: u64) -> Result<Vec<u8>, ReadError> {
+    let mut content = Vec::new();
+    content.try_reserve_exact(size as usize + 1)?;
+    match entry.take(size + 1).read_to_end(&mut content) {
+        Ok(length) if length as u64 == size => Ok(content),
+        Ok(_) => Err(ReadError::Unreadable(format!("`{name}` isn't as long as the archive says"))),
+        Err(error) => Err(ReadError::Unreadable(format!("`{name}`: {error}"))),
+    }
+}
+
+/// Reads all entries into memory. Nothing is extracted.
+pub fn read(format: Format, file: impl Read + Seek) -> Result<Vec<Entry>, ReadError> {
+    match format {
+        Format::Tarball => tarball::read(BufReader::new(file)),
+        Format::Zip => zip::read(BufReader::new(file)),
+    }
+}
+
+/// A file to put into an archive.
+pub trait Member: Sync {
+    fn path(&self) -> &str;
+    fn size(&self) -> u64;
+    fn is_executable(&self) -> bool;
+    fn read(&self) -> io::Result<Cow<'_, [u8]>>;
+
+    fn mode(&self) -> u32 {
+        if self.is_executable() { 0o755 } else { 0o644 }
+    }
+}
+
+pub struct Checksums {
+    pub size: u64,
+    pub integrity: String,
+    pub shasum: String,
+}
+
+/// Writes the same bytes for the same members, whatever the time, the system and the number of threads.
+pub fn write(
+    format: Format,
+    members: &[impl Member],
+    file: &mut std::fs::File,
+    advance: &dyn Fn(u64),
+) -> io::Result<Checksums> {
+    match format {
+        Format::Tarball => {
+            let mut hashed = Hashed::new(file);
+            tarball::write(members, &mut hashed, advance)?;
+            Ok(hashed.finish())
+        }
+        Format::Zip => {
+            zip::write(members, io::BufWriter::with_capacity(1 << 18, &mut *file), advance)?;
+            // A ZIP's writer goes back to fill in headers, so its bytes are final only now.
+            let mut hashed = Hashed::new(io::sink());
+            file.rewind()?;
+            io::copy(&mut BufReader::with_capacity(1 << 18, file), &mut hashed)?;
+            Ok(hashed.finish())
+        }
+    }
+}
+
+struct Hashed<W> {
+    inner: W,
+    size: u64,
+    sha512: Sha512,
+    sha1: Sha1,
+}
+
+impl<W> Hashed<W> {
+    fn new(inner: W) -> Self {
+        Self { inner, size: 0, sha512: Sha512::new(), sha1: Sha1::new() }
+    }
+
+    fn finish(self) -> Checksums {
+        let integrity =
+            format!("sha512-{}", base64::engine::general_purpose::STANDARD.encode(self.sha512.finalize()));
+        Checksums { size: self.size, integrity, shasum: text::hex(&self.sha1.finalize()) }
+    }
+}
+
+impl<W: Write> Write for Hashed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write_all(bytes)?;
+        self.size += bytes.len() as u64;
+        self.sha512.update(bytes);
+        self.sha1.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

@@ -1,0 +1,156 @@
+//! One line typed at the prompt of `dev`.
+
+use anyhow::Result;
+
+use crate::cli::flags::json_object;
+use crate::cli::{Context, emit, prompt, tools};
+use crate::failure::fault;
+use crate::host::call::{Decision, check_arguments, offered_tool};
+use crate::host::require_listed;
+use crate::host::settings::Values;
+use crate::manifest::{Event, Word};
+use crate::ops::dev::Dev;
+use crate::ops::{arguments, run};
+use crate::suggest;
+
+pub const COMMANDS: [&str; 10] =
+    ["call", "emit", "prompt", "tools", "set", "unset", "settings", "reload", "help", "quit"];
+
+const HELP: &str = "\
+[call] TOOL [KEY=VALUE …] [JSON]  call a tool; also takes --deny, --answer=TEXT and --no-check
+emit EVENT [JSON]                 send an event
+prompt, tools                     show what the model gets
+set KEY=VALUE …, unset KEY …      change settings, which are kept across reloads
+settings                          show the settings
+reload                            rebuild and restart now
+quit                              leave, as Ctrl-D does";
+
+pub enum Line {
+    Nothing,
+    Help,
+    Reload,
+    Prompt,
+    Tools,
+    Set(Vec<String>),
+    Unset(Vec<String>),
+    Emit(Event, Values),
+    Call { tool: String, words: Vec<String>, arguments: Values },
+}
+
+impl Line {
+    pub fn parse(text: &str) -> Result<Self> {
+        // JSON runs to the end of the line, and needs no quotes around it.
+        let (head, json) = text
+            .find(" {")
+            .filter(|&at| shell_words::split(&text[..at]).is_ok())
+            .map_or((text, ""), |at| text.split_at(at));
+        let object = |name| if json.is_empty() { Ok(Values::new()) } else { json_object(name, json.trim()) };
+        let words = shell_words::split(head).map_err(|_| fault("a closing quote is missing"))?;
+        let rest = |from: usize| words[from..].to_vec();
+        Ok(match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] => Self::Nothing,
+            ["help" | "?"] => Self::Help,
+            ["reload"] => Self::Reload,
+            ["prompt"] => Self::Prompt,
+            ["tools"] => Self::Tools,
+            ["settings"] | ["set", ..] => Self::Set(rest(1)),
+            ["unset", ..] => Self::Unset(rest(1)),
+            ["emit", name] => {
+                let event = Event::parse(name).ok_or_else(|| {
+                    fault(format!(
+                        "there is no event `{name}`; {}",
+                        suggest::choices(name, "events", Event::NAMES)
+                    ))
+                })?;
+                Self::Emit(event, object("detail")?)
+            }
+            ["emit", ..] | ["call"] => {
+                return Err(fault("that isn't complete").hint("`help` lists the commands").into());
+            }
+            ["call" | "run-tool", tool, ..] => {
+                Self::Call { tool: tool.to_owned(), words: rest(2), arguments: object("arguments")? }
+            }
+            [tool, ..] => {
+                Self::Call { tool: tool.to_owned(), words: rest(1), arguments: object("arguments")? }
+            }
+        })
+    }
+
+    /// Calls `remember` for a line that is worth repeating after a save.
+    pub(in crate::cli) fn run(
+        self,
+        dev: &mut Dev,
+        context: &Context,
+        remember: &mut dyn FnMut(),
+    ) -> Result<()> {
+        let package = match self {
+            Self::Nothing => return Ok(()),
+            Self::Help => {
+                context.shell.text(HELP);
+                return Ok(());
+            }
+            _ => dev.package()?,
+        };
+        let manifest = &package.manifest;
+        match self {
+            Self::Nothing | Self::Help | Self::Reload => {}
+            Self::Tools => drop(tools::show(manifest, context)?),
+            Self::Prompt => {
+                remember();
+                prompt::show(&run::fragment(dev.session()?, manifest)?, context);
+            }
+            Self::Set(assignments) => {
+                let schema = dev.session()?.settings();
+                change(
+                    dev,
+                    assignments
+                        .iter()
+                        .map(|assignment| schema.parse(assignment))
+                        .collect::<Result<_, _>>()
+                        .map_err(fault)?,
+                    context,
+                )?;
+            }
+            Self::Unset(keys) => {
+                change(dev, keys.into_iter().map(|key| (key, serde_json::Value::Null)).collect(), context)?
+            }
+            Self::Emit(event, changes) => {
+                require_listed(manifest, event)?;
+                remember();
+                emit::show(event, run::send(dev.session()?, event, changes)?.as_ref(), context);
+            }
+            Self::Call { tool, words, mut arguments } => {
+                let tool = offered_tool(manifest, &tool)
+                    .map_err(|failure| failure.hint("`help` lists the commands"))?;
+                let has = |flag: &str| words.iter().any(|word| word == flag);
+                let answer = words.iter().find_map(|word| word.strip_prefix("--answer=")).map(str::to_owned);
+                let is_flag = |word: &&String| {
+                    ["--deny", "--no-check"].contains(&word.as_str()) || word.starts_with("--answer=")
+                };
+                arguments::add_pairs(
+                    &mut arguments,
+                    &words.iter().filter(|word| !is_flag(word)).cloned().collect::<Vec<_>>(),
+                    tool.input(),
+                )?;
+                remember();
+                let arguments = arguments.into();
+                if !has("--no-check") {
+                    check_arguments(tool, &arguments)?;
+                }
+                context.shell.exact(&dev.session()?.call(
+                    tool,
+                    &arguments,
+                    &Decision { is_denied: has("--deny"), answer },
+                )?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn change(dev: &mut Dev, values: Values, context: &Context) -> Result<()> {
+    let session = dev.session()?;
+    session.set_settings(&values)?;
+    context.shell.text(&format!("{:#}", session.masked(&session.settings().all().into())));
+    Ok(())
+}

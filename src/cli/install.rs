@@ -1,0 +1,73 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Context;
+use super::flags::{AllowFlags, PackageFlags, word};
+use crate::manifest::Host;
+use crate::manifest::vocabulary::is_package_name;
+use crate::ops::install::{Placement, install, uninstall};
+use crate::ops::prepare::{Target, require_installable};
+use crate::package::{Origin, Package};
+
+#[derive(clap::Args)]
+pub struct Install {
+    /// A folder, a ZIP or a tarball [default: the package around the working directory]
+    #[arg(conflicts_with = "package")]
+    path: Option<PathBuf>,
+    /// Only for this host [default: each that the package supports]
+    #[arg(long, value_parser = word::<Host>())]
+    host: Option<Host>,
+    #[command(flatten)]
+    package: PackageFlags,
+    #[command(flatten)]
+    allow: AllowFlags,
+}
+
+#[derive(clap::Args)]
+pub struct Uninstall {
+    /// An extension's id, or its folder or archive [default: the package around the working directory]
+    #[arg(value_name = "ID|PATH")]
+    extension: Option<String>,
+    /// Only from this host [default: both]
+    #[arg(long, value_parser = word::<Host>())]
+    host: Option<Host>,
+}
+
+fn fields(placements: Vec<Placement>) -> Vec<Value> {
+    placements
+        .into_iter()
+        .map(|(host, folder)| json!({ "host": host, "path": folder.to_string_lossy() }))
+        .collect()
+}
+
+impl Install {
+    pub(super) fn run(self, context: &Context) -> Result<Value> {
+        let target = Target { path: self.path.or(self.package.package.clone()), ..self.package.target() };
+        let placements = install(&target, self.host, &self.allow.options(false)?, &context.observer)?;
+        context.shell.say("Start a new chat in Spirit: an open one keeps its old tools and prompt.");
+        Ok(json!({ "installed": fields(placements) }))
+    }
+}
+
+impl Uninstall {
+    pub(super) fn run(self, context: &Context) -> Result<Value> {
+        let id = match self.extension {
+            Some(id) if is_package_name(&id) && Origin::find(Some(Path::new(&id))).is_err() => id,
+            path => {
+                let package = Package::load(&Origin::find(path.as_deref().map(Path::new))?)?;
+                // A broken package can still be taken out, as long as it has its name.
+                if !is_package_name(&package.manifest.name) {
+                    require_installable(&package)?;
+                }
+                package.manifest.name
+            }
+        };
+        let placements = uninstall(&id, self.host, &context.observer)?;
+        context
+            .shell
+            .say("Saved settings were kept. An open chat keeps the tools until you start a new one.");
+        Ok(json!({ "removed": fields(placements) }))
+    }
+}

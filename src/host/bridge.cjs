@@ -1,0 +1,222 @@
+// Loads an extension as Spirit does, and relays calls. State and rules stay on the Rust side.
+"use strict";
+
+/**
+ * @typedef {Record<string, any>} Fields
+ * @typedef {{ resolve(value: unknown): void, reject(error: Error): void }} Waiter
+ */
+
+const { writeSync } = require("node:fs");
+const net = require("node:net");
+
+// Taken now, since the extension may replace any global.
+const { parse, stringify } = JSON;
+const { setImmediate } = globalThis;
+
+// The protocol has channels of its own, so nothing that is printed can reach it.
+const [port, token] = (process.env.SPIRIT_EXT_CHANNEL ?? "").split(":");
+delete process.env.SPIRIT_EXT_CHANNEL;
+const channel = port
+  ? net.connect({ host: "127.0.0.1", port: Number(port), noDelay: true })
+  : new net.Socket({ fd: 3, writable: false });
+if (port) channel.write(token);
+
+/** @param {Fields} message */
+function send(message) {
+  const whole = (/** @type {string} */ _, /** @type {unknown} */ value) =>
+    typeof value === "string" ? Buffer.from(value).toString() : value;
+  const line = Buffer.from(`\n${stringify(message, whole)}\n`);
+  if (port) channel.write(line);
+  else for (let sent = 0; sent < line.length; ) sent += writeSync(4, line, sent);
+}
+
+/** @type {Map<number, Waiter>} */
+const waiters = new Map();
+let nextId = 0;
+let isBusy = false;
+
+// While a request runs, only the extension keeps the event loop alive. If it empties, nothing is left to answer.
+function holdLoop() {
+  if (isBusy && waiters.size === 0) channel.unref();
+  else channel.ref();
+}
+
+/**
+ * @param {string} method
+ * @param {unknown[]} values
+ * @returns {Promise<any>}
+ */
+function ask(method, ...values) {
+  const origin = new Error();
+  return new Promise((resolve, reject) => {
+    send({ kind: "ask", id: nextId, method, values });
+    const fail = (/** @type {Error} */ { message }) => {
+      const stack = origin.stack?.replace("Error", () => `Error: ${message}`);
+      reject(Object.assign(origin, { message, stack }));
+    };
+    waiters.set(nextId++, { resolve, reject: fail });
+    holdLoop();
+  });
+}
+
+/**
+ * Keeps a value that JSON would turn into a valid one from passing as valid.
+ * @param {unknown} value
+ */
+const strict = (value) =>
+  value === null || ["string", "boolean"].includes(typeof value) || Number.isFinite(value)
+    ? value
+    : { invalid: typeof value === "number" ? String(value) : typeof value };
+
+const settings = {
+  get: async (/** @type {unknown} */ key) => ask("settings.get", strict(key)),
+  getAll: async () => ask("settings.getAll"),
+  set: async (/** @type {string} */ key, /** @type {unknown} */ value) => {
+    await ask("settings.setAll", { [key]: strict(value) });
+  },
+  setAll: async (/** @type {Fields} */ values) =>
+    ask("settings.setAll", Object.fromEntries(Object.entries(values).map(([key, value]) => [key, strict(value)]))),
+};
+const secrets = Object.fromEntries(
+  ["get", "has", "set", "delete"].map((name) => [
+    name,
+    async (/** @type {unknown} */ key, /** @type {unknown} */ value) => ask(`secrets.${name}`, strict(key), strict(value)),
+  ]),
+);
+const log = (/** @type {unknown} */ message) => send({ kind: "print", text: `${String(message)}\n` });
+
+/** @type {Fields} What every call's argument holds. */
+let shared = {};
+/** @type {Fields} */
+let provided = {};
+
+/** @param {any} source */
+function take(source) {
+  /** @type {Fields} */
+  const taken = {};
+  if (source === null || typeof source !== "object") return taken;
+  for (const name of ["invokeTool", "getSystemPrompt", "onEvent", "dispose"]) {
+    if (typeof source[name] === "function") taken[name] = source[name];
+  }
+  if (typeof source.systemPrompt === "string" && source.systemPrompt.trim()) taken.systemPrompt = source.systemPrompt;
+  const tools = typeof source.tools === "object" ? Object.entries(source.tools ?? {}) : [];
+  const handlers = tools.filter(([, handler]) => typeof handler === "function");
+  if (handlers.length > 0) taken.tools = new Map(handlers);
+  return taken;
+}
+
+/** @param {unknown} result */
+function serialize(result) {
+  if (typeof result === "string" || result === undefined) return { output: result ?? "", lost: [] };
+  const lost = new Set();
+  const watch = (/** @type {string} */ _, /** @type {unknown} */ value) => {
+    const kind = [Map, Set, Error, RegExp, Promise, Function, ArrayBuffer].find((type) => value instanceof type);
+    if (kind) lost.add(kind.name);
+    if (typeof value === "number" && !Number.isFinite(value)) lost.add(String(value));
+    return value;
+  };
+  return { output: stringify(result, watch, 2) ?? "", lost: [...lost] };
+}
+
+/** @type {Record<string, (request: Fields) => Promise<unknown>>} */
+const requests = {
+  async activate({ file, extension, hasMessageBox, activationEvent }) {
+    const showMessageBox = async (/** @type {unknown} */ options) => ask("showMessageBox", options);
+    shared = { extension, host: hasMessageBox ? { showMessageBox } : {}, log, settings, secrets };
+    const loaded = await import(require("node:url").pathToFileURL(file).href);
+    const activate = [loaded.activate, loaded.default, loaded.default?.activate].find((one) => typeof one === "function");
+    if (!activate) throw `\`${extension.main}\` exports no \`activate\` function`;
+    const returned = take(await activate({ ...shared, ...(activationEvent && { activationEvent }) }));
+    const exported = take(loaded);
+    provided = Object.keys(returned).length > 0 ? returned : exported;
+    const hidden = Object.keys(exported).filter((name) => !(name in provided));
+    return { fields: Object.keys(provided), tools: [...(provided.tools?.keys() ?? [])], hidden };
+  },
+  async call({ toolName, json, extras }) {
+    const handler = provided.invokeTool ?? provided.tools.get(toolName);
+    return serialize(await handler({ ...shared, toolName, arguments: parse(json), ...extras }));
+  },
+  async event({ event }) {
+    const { onEvent } = provided;
+    await onEvent?.(event);
+  },
+  async prompt() {
+    const { getSystemPrompt, systemPrompt } = provided;
+    const text = getSystemPrompt ? await getSystemPrompt() : systemPrompt;
+    return typeof text === "string" ? text : "";
+  },
+  async dispose() {
+    const { dispose } = provided;
+    await dispose?.();
+  },
+};
+
+/** @param {unknown} thrown */
+function describe(thrown) {
+  if (thrown instanceof Error) return { message: String(thrown.message), stack: String(thrown.stack ?? "") };
+  const isPrimitive = thrown === null || typeof thrown !== "object";
+  return { message: isPrimitive ? String(thrown) : require("node:util").inspect(thrown), stack: "" };
+}
+
+/** @param {Fields} message */
+async function receive(message) {
+  const waiter = waiters.get(message.id);
+  waiters.delete(message.id);
+  isBusy ||= !waiter;
+  holdLoop();
+  if (waiter) return "error" in message ? waiter.reject(new Error(message.error)) : waiter.resolve(message.value);
+  const reply = await requests[message.request](message).then(
+    (value) => ({ kind: "done", value: value ?? null }),
+    (thrown) => ({ kind: "threw", ...describe(thrown) }),
+  );
+  // One more turn lets Node report the rejections that this request left behind.
+  setImmediate(() => {
+    isBusy = false;
+    holdLoop();
+    send(reply);
+  });
+}
+
+// What the extension prints goes the same way as `log`, which keeps the two in order.
+for (const name of ["stdout", "stderr"]) {
+  const create = Object.getOwnPropertyDescriptor(process, name)?.get;
+  /** @type {any} */
+  let stream;
+  const write = (/** @type {string | Uint8Array} */ chunk, /** @type {unknown[]} */ ...rest) => {
+    send({ kind: "print", text: typeof chunk === "string" ? chunk : Buffer.from(chunk).toString() });
+    const done = rest.at(-1);
+    if (typeof done === "function") process.nextTick(done);
+    return true;
+  };
+  const get = () => (stream ??= Object.assign(create?.call(process), { write }));
+  Object.defineProperty(process, name, { configurable: true, enumerable: true, get });
+}
+
+// A detached child leaves our process group, so the Rust side must hear of it to end it.
+require("node:diagnostics_channel").subscribe("child_process", (/** @type {any} */ { process: child }) => {
+  const { spawn } = child;
+  child.spawn = (/** @type {Fields} */ options) => {
+    const result = spawn.call(child, options);
+    if (options.detached && child.pid) send({ kind: "detached", pid: child.pid });
+    return result;
+  };
+});
+
+process.setSourceMapsEnabled(true);
+process.on("unhandledRejection", (thrown) => send({ kind: "rejection", ...describe(thrown) }));
+process.on("uncaughtException", (thrown) => send({ kind: "crash", ...describe(thrown) }));
+process.on("beforeExit", () => {
+  channel.ref();
+  send({ kind: "idle" });
+});
+
+let unfinished = "";
+channel.setEncoding("utf8");
+channel.on("data", (text) => {
+  const lines = String(text).split("\n");
+  lines[0] = unfinished + lines[0];
+  unfinished = lines.pop() ?? "";
+  for (const line of lines) void receive(parse(line));
+});
+channel.on("close", () => process.exit());
+send({ kind: "hello", version: process.versions.node });

@@ -1,0 +1,136 @@
+//! What the rules need to know of a JavaScript file, without running it.
+
+mod exports;
+pub mod isolate;
+mod uses;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use oxc_allocator::Allocator;
+use oxc_parser::{ParseOptions, Parser};
+use oxc_semantic::SemanticBuilder;
+use oxc_span::{SourceType, Span};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    Module,
+    CommonJs,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Dialect {
+    /// From the file's extension or its package's `type`. Without it Node goes by the syntax.
+    pub declared: Option<Format>,
+    pub is_typescript: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Facts {
+    pub format: Format,
+    pub syntax_error: Option<Mention>,
+    /// The first `import`, `export` or `import.meta`.
+    pub module_syntax: Option<Range<usize>>,
+    pub imports: Vec<Import>,
+    /// In an ES module: each use of `require`, `__dirname` and the like that nothing guards.
+    pub commonjs_uses: Vec<CommonJsUse>,
+    /// A CommonJS file has only `default`, which is its `module.exports`.
+    pub exports: BTreeMap<String, Value>,
+    /// The specifiers of `export * from`.
+    pub star_exports: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Mention {
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Import {
+    pub specifier: Mention,
+    pub is_require: bool,
+    /// The code may never get here, or is ready for a failure.
+    pub is_guarded: bool,
+    /// The exports that it asks for by name.
+    pub names: Vec<Mention>,
+    pub has_attributes: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CommonJsUse {
+    pub name: Mention,
+    /// It runs on load, or is a call of `require`.
+    pub is_certain: bool,
+}
+
+/// As much of an exported value as the text proves.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Value {
+    /// A function, or anything that we can't tell from one.
+    Unknown,
+    Class,
+    /// A string, a number, an array.
+    Data,
+    /// An object with these properties and no others.
+    Object(BTreeMap<String, Value>),
+    /// Another module's export of that name, or without a name all of that module.
+    Imported {
+        specifier: String,
+        name: Option<String>,
+    },
+}
+
+fn range(span: Span) -> Range<usize> {
+    span.start as usize..span.end as usize
+}
+
+fn mention(text: &str, span: Span) -> Mention {
+    Mention { text: text.to_owned(), span: range(span) }
+}
+
+fn analyze(text: &str, dialect: Dialect) -> Facts {
+    let read = |format| read_as(text, format, dialect.is_typescript);
+    if let Some(format) = dialect.declared {
+        return read(format);
+    }
+    match read(Format::Module) {
+        module if module.module_syntax.is_some() => module,
+        // A top-level `await` makes a module too.
+        module => Some(read(Format::CommonJs))
+            .filter(|script| script.syntax_error.is_none() || module.syntax_error.is_some())
+            .unwrap_or(module),
+    }
+}
+
+fn read_as(text: &str, format: Format, is_typescript: bool) -> Facts {
+    let allocator = Allocator::default();
+    let source_type = if format == Format::Module { SourceType::mjs() } else { SourceType::cjs() };
+    let options =
+        ParseOptions { parse_regular_expression: true, preserve_parens: false, ..ParseOptions::default() };
+    let parsed = Parser::new(&allocator, text, source_type.with_typescript(is_typescript))
+        .with_options(options)
+        .parse();
+    let built = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
+    let syntax_error = parsed.diagnostics.errors().chain(built.diagnostics.errors()).next().map(|error| {
+        let label = error.labels.iter().find(|label| label.primary()).or(error.labels.last());
+        mention(&error.message, label.map_or(Span::empty(0), |label| label.span()))
+    });
+    let first_declaration = parsed.program.body.iter().find(|statement| statement.is_module_declaration());
+    let first_meta = parsed.module_record.import_metas.first().copied();
+    let module_syntax = first_declaration.map(oxc_span::GetSpan::span).or(first_meta).map(range);
+    let mut facts = Facts {
+        format,
+        syntax_error,
+        module_syntax,
+        imports: Vec::new(),
+        commonjs_uses: Vec::new(),
+        exports: BTreeMap::new(),
+        star_exports: Vec::new(),
+    };
+    let scoping = built.semantic.scoping();
+    uses::collect(&parsed.program, scoping, &mut facts);
+    exports::collect(&parsed.program, &parsed.module_record, scoping, &mut facts);
+    facts
+}

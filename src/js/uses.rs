@@ -1,0 +1,300 @@
+//! What a file imports, and where it counts on CommonJS. Each is marked if something guards it.
+
+use std::collections::HashSet;
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::{Visit, walk};
+use oxc_semantic::{ScopeFlags, Scoping, SymbolId};
+use oxc_span::Span;
+
+use super::{CommonJsUse, Facts, Format, Import, Mention, mention};
+
+const COMMONJS_NAMES: [&str; 5] = ["require", "module", "exports", "__dirname", "__filename"];
+
+struct Uses<'s> {
+    scoping: &'s Scoping,
+    facts: &'s mut Facts,
+    guards: usize,
+    function_depth: usize,
+    /// The outermost declaration around the current node.
+    owner: Option<SymbolId>,
+    /// For each import, the declaration whose function holds it.
+    import_owners: Vec<Option<SymbolId>>,
+    /// What is used inside a `try`: a failure in such a function is caught by its caller.
+    tried: HashSet<SymbolId>,
+    tries: usize,
+    /// A `require` that the file makes with `createRequire`.
+    own_require: Option<SymbolId>,
+    /// Names that the file tests with `typeof`, and those that it puts on the global object.
+    tested: HashSet<String>,
+    provided: HashSet<String>,
+}
+
+pub fn collect(program: &Program<'_>, scoping: &Scoping, facts: &mut Facts) {
+    let mut uses = Uses {
+        scoping,
+        facts,
+        guards: 0,
+        function_depth: 0,
+        owner: None,
+        import_owners: Vec::new(),
+        tried: HashSet::new(),
+        tries: 0,
+        own_require: None,
+        tested: HashSet::new(),
+        provided: HashSet::new(),
+    };
+    uses.visit_program(program);
+    for (import, owner) in uses.facts.imports.iter_mut().zip(uses.import_owners) {
+        import.is_guarded |= owner.is_some_and(|owner| uses.tried.contains(&owner));
+    }
+    uses.facts
+        .commonjs_uses
+        .retain(|used| !uses.tested.contains(&used.name.text) && !uses.provided.contains(&used.name.text));
+}
+
+/// The variable that a name refers to; `None` for a global.
+pub fn symbol_of(scoping: &Scoping, name: &IdentifierReference<'_>) -> Option<SymbolId> {
+    scoping.get_reference(name.reference_id.get()?).symbol_id()
+}
+
+pub fn constant_text<'a>(expression: &Expression<'a>) -> Option<&'a str> {
+    match expression {
+        Expression::StringLiteral(literal) => Some(literal.value.as_str()),
+        Expression::TemplateLiteral(template) => template.single_quasi().map(|text| text.as_str()),
+        _ => None,
+    }
+}
+
+fn method_name<'a>(call: &CallExpression<'a>) -> Option<&'a str> {
+    match &call.callee {
+        Expression::Identifier(name) => Some(name.name.as_str()),
+        callee => callee.as_member_expression()?.static_property_name(),
+    }
+}
+
+impl Uses<'_> {
+    fn guarded(&mut self, visit: impl FnOnce(&mut Self)) {
+        self.guards += 1;
+        visit(self);
+        self.guards -= 1;
+    }
+
+    fn tried(&mut self, visit: impl FnOnce(&mut Self)) {
+        self.tries += 1;
+        self.guarded(visit);
+        self.tries -= 1;
+    }
+
+    fn owned_by(&mut self, name: Option<&BindingIdentifier<'_>>, visit: impl FnOnce(&mut Self)) {
+        let outer = self.owner;
+        if self.function_depth == 0 {
+            self.owner = name.and_then(|name| name.symbol_id.get()).or(outer);
+        }
+        visit(self);
+        self.owner = outer;
+    }
+
+    fn add(&mut self, specifier: Mention, is_require: bool, names: Vec<Mention>, has_attributes: bool) {
+        self.facts.imports.push(Import {
+            specifier,
+            is_require,
+            is_guarded: self.guards > 0,
+            names,
+            has_attributes,
+        });
+        self.import_owners.push(self.owner.filter(|_| self.function_depth > 0));
+    }
+
+    fn add_static(
+        &mut self,
+        source: &StringLiteral<'_>,
+        names: Vec<Mention>,
+        attributes: Option<&WithClause<'_>>,
+    ) {
+        if let Some(clause) = attributes.filter(|clause| clause.keyword == WithClauseKeyword::Assert) {
+            self.reject("Node 24 has no `assert` on imports; write `with`", clause.span);
+        }
+        self.add(mention(&source.value, source.span), false, names, attributes.is_some());
+    }
+
+    fn reject(&mut self, message: &str, span: Span) {
+        self.facts.syntax_error.get_or_insert_with(|| mention(message, span));
+    }
+
+    fn note_global(&mut self, name: &IdentifierReference<'_>, is_certain: bool) {
+        if self.facts.format == Format::Module
+            && self.guards == 0
+            && COMMONJS_NAMES.contains(&name.name.as_str())
+        {
+            self.facts.commonjs_uses.push(CommonJsUse { name: mention(&name.name, name.span), is_certain });
+        }
+    }
+}
+
+impl<'a> Visit<'a> for Uses<'_> {
+    fn visit_import_declaration(&mut self, import: &ImportDeclaration<'a>) {
+        let name = |specifier: &ImportDeclarationSpecifier<'a>| match specifier {
+            ImportDeclarationSpecifier::ImportSpecifier(named) if named.import_kind.is_value() => {
+                Some(mention(&named.imported.name(), named.span))
+            }
+            ImportDeclarationSpecifier::ImportDefaultSpecifier(default) => {
+                Some(mention("default", default.span))
+            }
+            _ => None,
+        };
+        if import.import_kind.is_value() {
+            let names = import.specifiers.iter().flatten().filter_map(name).collect();
+            self.add_static(&import.source, names, import.with_clause.as_deref());
+        }
+    }
+
+    fn visit_export_from_declaration(&mut self, export: &ExportFromDeclaration<'a>) {
+        if export.export_kind.is_value() {
+            let values = export.specifiers.iter().filter(|named| named.export_kind.is_value());
+            let names = values.map(|named| mention(&named.local.name(), named.span)).collect();
+            self.add_static(&export.source, names, export.with_clause.as_deref());
+        }
+    }
+
+    fn visit_export_all_declaration(&mut self, export: &ExportAllDeclaration<'a>) {
+        if export.export_kind.is_value() {
+            self.add_static(&export.source, Vec::new(), export.with_clause.as_deref());
+        }
+    }
+
+    fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {
+        if let Some(specifier) = constant_text(&import.source) {
+            self.add(
+                mention(specifier, oxc_span::GetSpan::span(&import.source)),
+                false,
+                Vec::new(),
+                import.options.is_some(),
+            );
+        }
+        walk::walk_import_expression(self, import);
+    }
+
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        if let (Expression::Identifier(callee), [argument]) = (&call.callee, &call.arguments[..])
+            && callee.name == "require"
+            && let Some(specifier) = argument.as_expression().and_then(constant_text)
+        {
+            let specifier = mention(specifier, oxc_span::GetSpan::span(argument));
+            return match symbol_of(self.scoping, callee) {
+                None if self.facts.format == Format::Module => self.note_global(callee, true),
+                symbol if symbol.is_none() || symbol == self.own_require => {
+                    self.add(specifier, true, Vec::new(), false)
+                }
+                _ => {}
+            };
+        }
+        let handles_failure = match method_name(call) {
+            Some("catch" | "allSettled" | "any") => true,
+            Some("then") => call.arguments.len() > 1,
+            // A helper that is handed a loader, as in `tryRequire(() => require("x"))`.
+            Some(name) => ["try", "safe", "optional", "attempt"].iter().any(|word| name.starts_with(word)),
+            None => false,
+        };
+        if handles_failure {
+            self.tried(|uses| walk::walk_call_expression(uses, call))
+        } else {
+            walk::walk_call_expression(self, call)
+        }
+    }
+
+    fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
+        match symbol_of(self.scoping, name) {
+            None => self.note_global(name, self.function_depth == 0),
+            Some(symbol) if self.tries > 0 => drop(self.tried.insert(symbol)),
+            Some(_) => {}
+        }
+    }
+
+    fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
+        match &unary.argument {
+            Expression::Identifier(name)
+                if unary.operator.is_typeof() && symbol_of(self.scoping, name).is_none() =>
+            {
+                self.tested.insert(name.name.to_string());
+            }
+            _ => walk::walk_unary_expression(self, unary),
+        }
+    }
+
+    fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
+        if let Some(member) = assignment.left.as_member_expression()
+            && (member.object().is_specific_id("globalThis") || member.object().is_specific_id("global"))
+        {
+            self.provided.extend(member.static_property_name().map(str::to_owned));
+        }
+        walk::walk_assignment_expression(self, assignment);
+    }
+
+    fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
+        let name = declarator.id.get_binding_identifier();
+        if let (Some(name), Some(Expression::CallExpression(call))) = (name, &declarator.init)
+            && name.name == "require"
+            && method_name(call) == Some("createRequire")
+            && let [Argument::StaticMemberExpression(base)] = &call.arguments[..]
+            && matches!(base.object, Expression::ImportMeta(_))
+        {
+            self.own_require = name.symbol_id.get();
+        }
+        self.owned_by(name, |uses| walk::walk_variable_declarator(uses, declarator));
+    }
+
+    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
+        self.owned_by(function.id.as_ref(), |uses| {
+            uses.function_depth += 1;
+            walk::walk_function(uses, function, flags);
+            uses.function_depth -= 1;
+        });
+    }
+
+    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
+        self.function_depth += 1;
+        walk::walk_arrow_function_expression(self, arrow);
+        self.function_depth -= 1;
+    }
+
+    fn visit_try_statement(&mut self, statement: &TryStatement<'a>) {
+        if statement.handler.is_some() {
+            self.tried(|uses| walk::walk_try_statement(uses, statement))
+        } else {
+            walk::walk_try_statement(self, statement)
+        }
+    }
+
+    fn visit_if_statement(&mut self, statement: &IfStatement<'a>) {
+        self.visit_expression(&statement.test);
+        self.guarded(|uses| {
+            std::iter::once(&statement.consequent)
+                .chain(&statement.alternate)
+                .for_each(|branch| uses.visit_statement(branch))
+        });
+    }
+
+    fn visit_conditional_expression(&mut self, conditional: &ConditionalExpression<'a>) {
+        self.guarded(|uses| walk::walk_conditional_expression(uses, conditional));
+    }
+
+    fn visit_logical_expression(&mut self, logical: &LogicalExpression<'a>) {
+        self.visit_expression(&logical.left);
+        self.guarded(|uses| uses.visit_expression(&logical.right));
+    }
+
+    fn visit_switch_case(&mut self, case: &SwitchCase<'a>) {
+        self.guarded(|uses| walk::walk_switch_case(uses, case));
+    }
+
+    fn visit_decorator(&mut self, decorator: &Decorator<'a>) {
+        self.reject("Node 24 has no decorators", decorator.span);
+    }
+
+    fn visit_ts_enum_declaration(&mut self, declaration: &TSEnumDeclaration<'a>) {
+        if !declaration.declare {
+            self.reject("Node strips types, but can't run an `enum`", declaration.id.span);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Imports that would fail in Spirit.
+
+use std::collections::HashSet;
+
+use super::graph::{Graph, Module};
+use super::resolve::Target;
+use crate::diagnostic::{Diagnostic, Findings, Place, rules};
+use crate::js::{Format, Import};
+use crate::lint::files::{build_first, how_to_ship};
+use crate::package::{Absence, Package};
+use crate::{path, suggest};
+
+rules! {
+    UNBUNDLED_IMPORT = "unbundled-import", Error, "The code imports an npm package that doesn't ship",
+        "Spirit never installs dependencies, so the extension installs and then fails at every call. Bundle the \
+         dependency into your own code: `spirit-ext add bundler` sets that up.";
+    MISSING_IMPORT = "missing-import", Error, "The code imports a file that doesn't ship",
+        "Node needs the exact name: `import` adds no `.js` and opens no folder, and letter case matters on Linux. \
+         The file must also be among those that npm packs.";
+    UNLOADABLE_IMPORT = "unloadable-import", Error, "The code imports a file that Node can't load that way",
+        "`import` loads JavaScript, and JSON only with `with { type: \"json\" }`. Read any other file with `node:fs`, \
+         at `new URL(\"./file\", import.meta.url)`.";
+    MISSING_EXPORT = "missing-export", Error, "The code imports a name that the other file doesn't export",
+        "Node checks every named import before it runs any code, so the whole extension fails to load.";
+}
+
+const FAILS: &str = "Spirit installs this, then fails here";
+/// What authors leave off, since bundlers and `require` add it.
+const OMITTED_ENDINGS: [&str; 7] = [".js", ".mjs", ".cjs", ".json", "/index.js", "/index.mjs", ".ts"];
+
+pub(super) fn check(package: &Package, graph: &Graph<'_>, module: &Module, findings: &mut Findings) {
+    let mut reported = HashSet::new();
+    for (import, target) in
+        module.facts.imports.iter().zip(&module.targets).filter(|(import, _)| !import.is_guarded)
+    {
+        let (specifier, place) =
+            (&import.specifier.text, Place::span(&module.source, import.specifier.span.clone()));
+        let finding = match target {
+            Target::Dependency(name) if reported.insert(name) => unbundled(package, name, &place),
+            Target::Missing(tried) if reported.insert(specifier) => {
+                missing(package, specifier, tried, &place)
+            }
+            Target::Unreachable(reason) => MISSING_IMPORT
+                .at(&place, format!("can't import `{specifier}`: {reason}"))
+                .help("import a file of the package by a relative path, with `/`"),
+            Target::File(path) if let Some(help) = load_help(package, import, path) => {
+                UNLOADABLE_IMPORT.at(&place, format!("Node can't import `{specifier}` this way")).help(help)
+            }
+            Target::File(path) => {
+                findings.extend(missing_exports(graph, module, import, path));
+                continue;
+            }
+            _ => continue,
+        };
+        findings.push(finding.label(FAILS));
+    }
+}
+
+fn unbundled(package: &Package, name: &str, place: &Place) -> Diagnostic {
+    let npm = &package.manifest.npm;
+    let help = match () {
+        () if npm.bundled.iter().any(|bundled| bundled == name) => {
+            "it is in `bundleDependencies`: list it in `dependencies` and run `npm install`"
+        }
+        () if npm.build_scripts().is_empty() => {
+            "bundle it into your code; `spirit-ext add bundler` sets that up"
+        }
+        () => "make the build bundle it into `main`, as the one from `spirit-ext add bundler` does",
+    };
+    UNBUNDLED_IMPORT
+        .at(place, format!("`{name}` doesn't ship with the package, and Spirit never installs dependencies"))
+        .help(help)
+}
+
+fn missing(package: &Package, specifier: &str, tried: &[String], place: &Place) -> Diagnostic {
+    let finding = |message: String| MISSING_IMPORT.at(place, message);
+    let has_file =
+        |ending: &&str| package.file(format!("{}{ending}", tried[0]).trim_start_matches('/')).is_some();
+    if let Some(ending) = OMITTED_ENDINGS.into_iter().find(has_file) {
+        let full = format!("{}{ending}", specifier.trim_end_matches('/'));
+        return finding(format!("`{specifier}` lacks the file's extension, which Node doesn't add"))
+            .help(format!("write `{full}`"));
+    }
+    for path in tried {
+        match package.absence(path) {
+            Absence::LeftOut(exclusion) => {
+                let (help, fix) = how_to_ship(package, path, exclusion);
+                return finding(format!("`{path}` won't ship: it is {exclusion}")).help(help).fix(fix);
+            }
+            Absence::OtherCase(real) => {
+                return finding(format!("`{specifier}` differs from `{real}` in letter case"))
+                    .help("match the file's name exactly; Linux tells them apart");
+            }
+            Absence::Missing => {}
+        }
+    }
+    finding(format!("`{}` doesn't exist", tried[0]))
+        .help(build_first(package).unwrap_or_else(|| "add the file, or correct the path".to_owned()))
+}
+
+fn load_help(package: &Package, import: &Import, path: &str) -> Option<&'static str> {
+    match path::extension(path) {
+        _ if import.is_require
+            || import.has_attributes
+            || super::resolve::dialect(package, path).is_some() =>
+        {
+            None
+        }
+        "wasm" | "node" => None,
+        "json" => Some("add `with { type: \"json\" }`"),
+        _ => Some("read it with `node:fs`, at `new URL(\"./FILE\", import.meta.url)`"),
+    }
+}
+
+fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &str) -> Vec<Diagnostic> {
+    let Some(other) = graph
+        .modules
+        .get(path)
+        .filter(|other| other.facts.format == Format::Module && !other.dialect.is_typescript)
+    else {
+        return Vec::new();
+    };
+    // A file that was meant as CommonJS has a finding of its own.
+    let is_sound = !other.facts.commonjs_uses.iter().any(|used| used.is_certain);
+    let absent = import.names.iter().filter(|name| is_sound && graph.export(path, &name.text).is_none());
+    let finding = |name: &crate::js::Mention| {
+        let near = suggest::closest(&name.text, other.facts.exports.keys().map(String::as_str));
+        MISSING_EXPORT
+            .at(
+                &Place::span(&module.source, name.span.clone()),
+                format!("`{path}` doesn't export `{}`", name.text),
+            )
+            .label(FAILS)
+            .help(near.map_or("export it there".to_owned(), |near| format!("did you mean `{}`?", near.word)))
+    };
+    absent.take(crate::diagnostic::MOST_PER_RULE_AND_FILE).map(finding).collect()
+}

@@ -1,0 +1,116 @@
+//! Where Node 24 would look for an import, among the files that would ship.
+
+use crate::js::{Dialect, Format};
+use crate::manifest::npm::Fields;
+use crate::package::Package;
+use crate::{manifest, path};
+
+const BUILT_IN: &str = "_http_agent _http_client _http_common _http_incoming _http_outgoing _http_server _stream_duplex \
+    _stream_passthrough _stream_readable _stream_transform _stream_wrap _stream_writable _tls_common _tls_wrap assert \
+    assert/strict async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns \
+    dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os path path/posix \
+    path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers \
+    stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm \
+    wasi worker_threads zlib";
+const BUILT_IN_WITH_PREFIX: &str = "sea sqlite test test/reporters";
+const REQUIRE_ENDINGS: [&str; 7] = ["", ".js", ".json", ".node", "/index.js", "/index.json", "/index.node"];
+
+pub enum Target {
+    File(String),
+    /// Built in, installed in the package, or beyond what we can judge.
+    Elsewhere,
+    /// No such file ships. These are the paths that Node tries.
+    Missing(Vec<String>),
+    /// An npm package that doesn't ship.
+    Dependency(String),
+    /// Nothing that the package could ship; the text says why.
+    Unreachable(&'static str),
+}
+
+pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: bool) -> Target {
+    let is_in = |list: &str, name: &str| list.split(' ').any(|known| known == name);
+    let is_relative = matches!(specifier.split('/').next(), Some("." | ".."));
+    match specifier.split_once(':') {
+        _ if is_relative => relative(package, importer, specifier, is_require),
+        Some(("node", name)) if is_in(BUILT_IN, name) || is_in(BUILT_IN_WITH_PREFIX, name) => {
+            Target::Elsewhere
+        }
+        Some(("node", _)) => Target::Unreachable("Node 24 has no such module"),
+        Some(("data", _)) => Target::Elsewhere,
+        Some(_) => Target::Unreachable("Node loads only files of the package, by relative paths"),
+        None if specifier.starts_with('/') => {
+            Target::Unreachable("that path is on your machine, not on the user's")
+        }
+        None if specifier.starts_with(".\\") || specifier.starts_with("..\\") => {
+            Target::Unreachable("only Windows reads `\\` as `/`")
+        }
+        None if is_in(BUILT_IN, specifier) => Target::Elsewhere,
+        None if specifier.starts_with('#') && scope(package, importer).1.has_imports => Target::Elsewhere,
+        None if specifier.starts_with('#') => Target::Unreachable("package.json has no `imports`"),
+        None => {
+            let name = specifier
+                .split('/')
+                .take(1 + usize::from(specifier.starts_with('@')))
+                .collect::<Vec<_>>()
+                .join("/");
+            let is_installed = |folder| {
+                path::join(folder, &format!("node_modules/{name}")).is_some_and(|home| {
+                    package.has_folder(&home) || package.file(&format!("{home}.js")).is_some()
+                })
+            };
+            let is_self = name == package.manifest.name && package.manifest.npm.has_exports;
+            if is_self || path::ancestors(importer).chain([""]).any(is_installed) {
+                Target::Elsewhere
+            } else {
+                Target::Dependency(name)
+            }
+        }
+    }
+}
+
+fn relative(package: &Package, importer: &str, specifier: &str, is_require: bool) -> Target {
+    // To `import`, a specifier is a URL.
+    let decoded =
+        percent_encoding::percent_decode_str(specifier.split(['?', '#']).next().unwrap_or_default())
+            .decode_utf8_lossy();
+    let written = if is_require { specifier.to_owned() } else { decoded.replace('\\', "/") };
+    let Some(target) = path::join(path::parent(importer), &written) else {
+        return Target::Unreachable("it is outside the package");
+    };
+    let endings = if is_require { &REQUIRE_ENDINGS[..] } else { &[""] };
+    let tried: Vec<String> =
+        endings.iter().map(|ending| format!("{target}{ending}").trim_start_matches('/').to_owned()).collect();
+    let has_own_manifest =
+        || path::join(&target, manifest::FILE).is_some_and(|own| package.file(&own).is_some());
+    match tried.iter().find(|path| package.file(path).is_some()) {
+        Some(found) => Target::File(found.clone()),
+        None if is_require && has_own_manifest() => Target::Elsewhere,
+        None => Target::Missing(tried),
+    }
+}
+
+/// The nearest `package.json`, which tells Node how to read a file.
+pub fn scope(package: &Package, file: &str) -> (String, Fields) {
+    let nested =
+        path::ancestors(file).find_map(|folder| package.file(&format!("{folder}/{}", manifest::FILE)));
+    match nested {
+        Some(file) => (file.path.clone(), Fields::parse(&file.content().unwrap_or_default())),
+        None => (manifest::FILE.to_owned(), package.manifest.npm.clone()),
+    }
+}
+
+/// `None` for a file that isn't JavaScript or TypeScript to Node.
+pub fn dialect(package: &Package, file: &str) -> Option<Dialect> {
+    let extension = path::extension(file);
+    let declared = match extension {
+        "mjs" | "mts" => Some(Format::Module),
+        "cjs" | "cts" => Some(Format::CommonJs),
+        "js" | "ts" | "" => match scope(package, file).1.module_type.as_deref() {
+            Some("module") => Some(Format::Module),
+            Some("commonjs") => Some(Format::CommonJs),
+            _ => None,
+        },
+        _ => return None,
+    };
+    Some(Dialect { declared, is_typescript: extension.ends_with("ts") })
+}

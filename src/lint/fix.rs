@@ -1,0 +1,93 @@
+//! Applies the findings' fixes in memory until none is left, keeping only those that do no harm.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Options, check};
+use crate::diagnostic::{Diagnostic, Edit};
+use crate::package::{Origin, Overlay, Package};
+
+/// Each trial checks the whole package again.
+const MOST_TRIALS: usize = 200;
+
+#[derive(Default)]
+pub struct Plan {
+    /// The new text of each file that changes.
+    pub files: Overlay,
+    /// The text that each of them had.
+    pub originals: BTreeMap<String, String>,
+    pub fixed: Vec<Diagnostic>,
+}
+
+type Identity = (&'static str, Arc<str>, Option<String>, String);
+
+fn identity(finding: &Diagnostic) -> Identity {
+    (finding.rule.name, finding.place.file.clone(), finding.place.pointer.clone(), finding.message.clone())
+}
+
+pub fn plan(origin: &Origin, options: &Options) -> Result<Plan> {
+    let findings_with = |overlay: &Overlay| check(&Package::load_with(origin, overlay)?, options);
+    let mut plan = Plan::default();
+    let mut findings = findings_with(&plan.files)?;
+    let (mut rejected, mut batch_size) = (HashSet::new(), usize::MAX);
+    for _ in 0..MOST_TRIALS {
+        let batch =
+            disjoint(findings.iter().filter(|finding| !rejected.contains(&identity(finding))), batch_size);
+        let Some(&(first, _)) = batch.first() else { break };
+        let mut trial = plan.files.clone();
+        for edits in batch.chunk_by(|(_, a), (_, b)| a.source.name == b.source.name) {
+            let mut text = edits[0].1.source.text.clone();
+            edits.iter().rev().for_each(|(_, edit)| text.replace_range(edit.span.clone(), &edit.text));
+            trial.insert(edits[0].1.source.name.to_string(), text);
+        }
+        let after = findings_with(&trial)?;
+        let remaining: HashSet<_> = after.iter().map(identity).collect();
+        if batch.iter().all(|(finding, _)| !remaining.contains(&identity(finding)))
+            && !does_harm(&findings, &after)
+        {
+            for (finding, edit) in batch {
+                plan.originals
+                    .entry(edit.source.name.to_string())
+                    .or_insert_with(|| edit.source.text.clone());
+                plan.fixed.push(finding.clone());
+            }
+            (plan.files, findings, batch_size) = (trial, after, usize::MAX);
+            // A fix that did harm may be fine now that another is in place.
+            rejected.clear();
+        } else if batch.len() == 1 {
+            rejected.insert(identity(first));
+        } else {
+            batch_size = batch.len() / 2;
+        }
+    }
+    Ok(plan)
+}
+
+/// Fixes that don't touch each other, in the order of their places.
+fn disjoint<'f>(
+    findings: impl Iterator<Item = &'f Diagnostic>,
+    most: usize,
+) -> Vec<(&'f Diagnostic, &'f Edit)> {
+    let mut fixes: Vec<_> = findings.filter_map(|finding| Some((finding, finding.fix.as_ref()?))).collect();
+    fixes.sort_by_key(|(_, edit)| (&edit.source.name, edit.span.start));
+    fixes.dedup_by(|(_, later), (_, earlier)| {
+        later.source.name == earlier.source.name && later.span.start <= earlier.span.end
+    });
+    fixes.truncate(most);
+    fixes
+}
+
+/// Whether there are more refusals of some rule in some file, or more keys that overwrite each other.
+fn does_harm(before: &[Diagnostic], after: &[Diagnostic]) -> bool {
+    let mut balance: HashMap<_, isize> = HashMap::new();
+    for (findings, weight) in [(before, -1), (after, 1)] {
+        for finding in findings.iter().filter(|finding| {
+            finding.is_refusal() || finding.rule.name == crate::json::parse::DUPLICATE_KEY.name
+        }) {
+            *balance.entry((finding.rule.name, &finding.place.file)).or_default() += weight;
+        }
+    }
+    balance.values().any(|&change| change > 0)
+}

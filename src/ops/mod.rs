@@ -1,0 +1,18 @@
+//! One use case in each file: options in, outcome out. Nothing here parses flags or prints.
+
+pub mod add;
+pub mod arguments;
+pub mod build;
+pub mod dev;
+pub mod diff;
+pub mod install;
+pub mod new;
+pub mod pack;
+pub mod prepare;
+pub mod registry;
+pub mod registry_entry;
+pub mod run;
+pub mod test;
+pub mod types;
+pub mod validate;
+mod verify;

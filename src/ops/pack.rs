@@ -1,0 +1,124 @@
+//! Builds, checks, writes and verifies a package's archives. None takes its place until all have passed.
+
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::build::When;
+use super::prepare::{HostOptions, Target, require_no_errors};
+use crate::archive::{self, Checksums, Format};
+use crate::disk::Pending;
+use crate::failure::{Failure, cannot_run, fault};
+use crate::observer::Observer;
+use crate::package::Package;
+use crate::package::select::Exclusion;
+use crate::{lint, path, text};
+
+pub struct Options {
+    pub target: Target,
+    pub formats: Vec<Format>,
+    pub out_dir: Option<PathBuf>,
+    pub lint: lint::Options,
+    /// `None` skips verifying.
+    pub host: Option<HostOptions>,
+}
+
+pub struct Archive {
+    pub path: PathBuf,
+    pub format: Format,
+    pub checksums: Checksums,
+}
+
+/// The package as it would be packed now. Runs no script, and doesn't judge it.
+pub fn list(options: &Options, observer: &Observer) -> Result<Package> {
+    let package = load(options, When::Never, observer)?;
+    if package.files.is_empty() && !package.manifest.is_read() {
+        super::prepare::require_installable(&package)?;
+    }
+    if !package.manifest.is_read() {
+        observer.warn(
+            "package.json can't be read, so its `files` field isn't followed; `spirit-ext validate` says why",
+        );
+    }
+    Ok(package)
+}
+
+fn load(options: &Options, when: When, observer: &Observer) -> Result<Package> {
+    let mut package = options.target.load(when, observer)?;
+    let out_dir = options.out_dir.as_deref().and_then(|folder| path::canonical(folder).ok());
+    if let Some(inside) = out_dir.and_then(|folder| path::relative(&folder, package.origin.path())) {
+        package.leave_out_archives_in(&inside);
+    }
+    let earlier: Vec<_> = package
+        .left_out
+        .iter()
+        .filter(|(_, reason)| matches!(reason, Exclusion::OwnArchive))
+        .map(|(path, _)| path)
+        .collect();
+    if !earlier.is_empty() {
+        observer.warn(&format!(
+            "`npm publish` would ship {}; ignore such archives, or list what ships under `files`",
+            text::quoted(earlier)
+        ));
+    }
+    Ok(package)
+}
+
+pub fn pack(options: &Options, observer: &Observer) -> Result<(Package, Vec<Archive>)> {
+    let package = load(options, When::Always, observer)?;
+    observer.status("Packing", &super::prepare::title(&package));
+    require_no_errors(&package, &options.lint, "pack", observer)?;
+    options.formats.iter().try_for_each(|&format| require_fit(&package, format))?;
+    let folder = std::path::absolute(
+        options.out_dir.as_deref().or(package.origin.folder()).unwrap_or(Path::new(".")),
+    )?;
+    let mut written = Vec::new();
+    for &format in &options.formats {
+        let path = folder.join(format!("{}.{}", package.manifest.archive_stem(), format.extension()));
+        if path::canonical(&path).is_ok_and(|real| real == package.origin.path()) {
+            return Err(cannot_run(format!(
+                "`{}` would replace the archive that it is made from",
+                path::shown(&path)
+            ))
+            .hint("give `--out-dir`")
+            .into());
+        }
+        let (mut pending, done, total) = (Pending::new(&path)?, Cell::new(0), package.size());
+        let advance = |bytes| observer.progress(done.replace(done.get() + bytes) + bytes, total);
+        let checksums = archive::write(format, &package.files, pending.file(), &advance)
+            .with_context(|| format!("can't write `{}`", path::shown(&path)))?;
+        let archive = Archive { path, format, checksums };
+        if let Some(host) = &options.host {
+            observer.status("Verifying", &path::shown(&archive.path));
+            super::verify::verify(pending.path(), &archive, &package, host, observer)?;
+        }
+        written.push((pending, archive));
+    }
+    let archives = written
+        .into_iter()
+        .map(|(pending, archive)| pending.commit().map(|()| archive))
+        .collect::<Result<_>>()?;
+    Ok((package, archives))
+}
+
+fn require_fit(package: &Package, format: Format) -> Result<(), Failure> {
+    if let Some(file) =
+        package.files.iter().find(|file| file.path.contains('\\') || path::refusal(&file.path).is_some())
+    {
+        return Err(fault(format!("Spirit would refuse or misread the name `{}` in an archive", file.path))
+            .hint("rename the file"));
+    }
+    let nested: Vec<&str> = package.nested_manifests().map(|file| file.path.as_str()).collect();
+    if format == Format::Zip && !nested.is_empty() {
+        let more = if nested.len() > 5 { format!(" and {} more", nested.len() - 5) } else { String::new() };
+        let message = format!(
+            "Spirit refuses a ZIP with a second `package.json`, and {}{more} would ship",
+            text::quoted(nested.iter().take(5))
+        );
+        return Err(fault(message).hint(
+            "leave it out through `files`; `spirit-ext add bundler` bundles dependencies into your code",
+        ));
+    }
+    Ok(())
+}

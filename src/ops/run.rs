@@ -1,0 +1,177 @@
+//! One action in the mock host: a tool call, an event, or the prompt.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::failure::{EXIT_FAULT, Failure, cannot_run, fault};
+use crate::host::call::{Decision, check_arguments};
+use crate::host::settings::Values;
+use crate::host::{self, Config, Record, Session};
+use crate::manifest::{Capability, Event, Host, Manifest, Tool};
+use crate::observer::Observer;
+use crate::package::Package;
+use crate::scenario::{self, Action, Expect, Scenario, Step};
+use crate::{disk, json, lint, path};
+
+pub struct Ran<T> {
+    pub result: Result<T, Failure>,
+    pub record: Record,
+}
+
+pub struct Call<'m> {
+    pub tool: &'m Tool,
+    pub arguments: Values,
+    pub decision: Decision,
+    pub is_checked: bool,
+}
+
+/// Adds the lines that kept the code from loading, where the rules can find them.
+pub fn explained(failure: Failure, package: &Package) -> Failure {
+    if failure.message.starts_with(host::ACTIVATION_FAILED) {
+        failure.findings(lint::code_errors(package))
+    } else {
+        failure
+    }
+}
+
+fn in_session<T>(
+    package: &Arc<Package>,
+    config: &Config,
+    observer: &Observer,
+    act: impl FnOnce(&mut Session) -> Result<T, Failure>,
+) -> Result<Ran<T>> {
+    if !config.secrets.is_empty() && config.host == Host::Cli {
+        observer.warn("Spirit's CLI has no secret store, so every secret reads as unset there");
+    }
+    let mut session = Session::start(package, config.clone(), observer)?;
+    let result = act(&mut session).map_err(|failure| explained(failure, package));
+    Ok(Ran { result, record: session.close() })
+}
+
+impl Call<'_> {
+    pub fn check(&self) -> Result<(), Failure> {
+        let checked =
+            if self.is_checked { check_arguments(self.tool, &self.arguments.clone().into()) } else { Ok(()) };
+        checked.map_err(|failure| failure.hint("`--no-check` passes them on, as Spirit does"))
+    }
+}
+
+/// With `save_as`, also records the call as a scenario of that name.
+pub fn call(
+    package: &Arc<Package>,
+    config: &Config,
+    call: &Call<'_>,
+    save_as: Option<&str>,
+    observer: &Observer,
+) -> Result<Ran<String>> {
+    let destination = save_as.map(|name| scenario_path(package, name)).transpose()?;
+    let mut recorded = None;
+    let ran = in_session(package, config, observer, |session| {
+        // Checked here, while Node is still starting.
+        call.check()
+            .map_err(|failure| Failure { message: session.masked_text(&failure.message), ..failure })?;
+        let result = session.call(call.tool, &call.arguments.clone().into(), &call.decision);
+        let is_repeatable =
+            session.is_alive() && result.as_ref().err().is_none_or(|failure| failure.exit_code == EXIT_FAULT);
+        recorded = destination
+            .as_ref()
+            .filter(|_| is_repeatable)
+            .map(|_| session.masked(&as_scenario(&package.manifest, config, call, &result)));
+        result
+    })?;
+    if let Some((destination, scenario)) = destination.zip(recorded) {
+        disk::write(&destination, &json::pretty(&scenario))?;
+        observer.status("Saved", &path::shown(&destination));
+    }
+    Ok(ran)
+}
+
+fn scenario_path(package: &Package, name: &str) -> Result<std::path::PathBuf> {
+    let file =
+        format!("{}.json", path::normalize(name).trim_start_matches("tests/").trim_end_matches(".json"));
+    if path::refusal(&file).is_some()
+        || !scenario::is_found(&file)
+        || file.split('/').any(|part| path::windows_refusal(part).is_some())
+    {
+        return Err(cannot_run(format!("`{name}` can't be a scenario's name"))
+            .hint("give a plain name, such as `unknown-id`")
+            .into());
+    }
+    let destination = package.origin.require_folder("save a scenario in")?.join(scenario::FOLDER).join(file);
+    if destination.symlink_metadata().is_ok() {
+        return Err(fault(format!("`{}` exists already", path::shown(&destination)))
+            .hint("choose another name, or run `spirit-ext test --update`")
+            .into());
+    }
+    Ok(destination)
+}
+
+fn as_scenario(
+    manifest: &Manifest,
+    config: &Config,
+    call: &Call<'_>,
+    result: &Result<String, Failure>,
+) -> Value {
+    let action = Action::Call {
+        call: call.tool.name.value.clone(),
+        args: call.arguments.clone(),
+        deny: call.decision.is_denied,
+        answer: call.decision.answer.clone(),
+        no_check: !call.is_checked,
+    };
+    serde_json::json!(Scenario {
+        version: scenario::VERSION.into(),
+        // Only this host was seen to give this result.
+        host: (manifest.supported_hosts().len() > 1).then_some(config.host),
+        as_shipped: config.as_shipped,
+        settings: config.settings.clone(),
+        secrets: config.secrets.keys().map(|key| (key.clone(), None)).collect(),
+        steps: vec![Step { action, expect: Expect::of(result) }],
+    })
+}
+
+/// Gives the detail that was sent; `None` where Spirit as shipped sends no event.
+pub fn emit(
+    package: &Arc<Package>,
+    config: &Config,
+    event: Event,
+    changes: Values,
+    observer: &Observer,
+) -> Result<Ran<Option<Value>>> {
+    host::require_listed(&package.manifest, event)?;
+    in_session(package, config, observer, |session| send(session, event, changes))
+}
+
+pub fn send(session: &mut Session, event: Event, changes: Values) -> Result<Option<Value>, Failure> {
+    if let Some(reason) = session.undelivered(event) {
+        session.warn(&format!("nothing was sent: {reason}"));
+        return Ok(None);
+    }
+    let (detail, is_handled) = session.emit(event, &changes.into())?;
+    if !is_handled {
+        session.warn("the extension was activated, but has no `onEvent`");
+    }
+    Ok(Some(session.masked(&detail)))
+}
+
+pub fn prompt(package: &Arc<Package>, config: &Config, observer: &Observer) -> Result<Ran<String>> {
+    in_session(package, config, observer, |session| fragment(session, &package.manifest))
+}
+
+/// The prompt as the model gets it; empty if Spirit would drop it.
+pub fn fragment(session: &mut Session, manifest: &Manifest) -> Result<String, Failure> {
+    if !manifest.requests(Capability::SystemPrompt) {
+        return Err(host::no_prompt_capability());
+    }
+    let text = session.prompt()?;
+    if text.is_empty() {
+        session.warn("the prompt is empty, so Spirit drops it");
+        return Ok(text);
+    }
+    Ok(format!(
+        "<extension id=\"{}\" name=\"{}\">\n{text}\n</extension>",
+        manifest.name, manifest.display_name
+    ))
+}

@@ -1,0 +1,93 @@
+//! Proves an archive: unpacks it away from the project, activates it, and compares it with its manifest.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::pack::Archive;
+use super::prepare::{HostOptions, require_installable};
+use super::run::explained;
+use crate::archive::{Format, LARGEST_TARBALL};
+use crate::failure::{EXIT_FAULT, Failure, fault};
+use crate::host::Session;
+use crate::manifest::{Capability, Manifest};
+use crate::observer::Observer;
+use crate::package::{Origin, Package};
+use crate::text;
+
+/// `location` is where the archive waits to take its place.
+pub fn verify(
+    location: &Path,
+    archive: &Archive,
+    source: &Package,
+    options: &HostOptions,
+    observer: &Observer,
+) -> Result<()> {
+    let not_written = |failure: Failure| Failure {
+        message: format!("no archive was written: {}", failure.message),
+        ..failure
+    };
+    if archive.format == Format::Tarball && archive.checksums.size > LARGEST_TARBALL {
+        let message = format!(
+            "the tarball is {}, and Spirit's marketplace takes {} at most",
+            text::size(archive.checksums.size),
+            text::size(LARGEST_TARBALL)
+        );
+        return Err(not_written(fault(message).hint("`--no-verify` writes it anyway")).into());
+    }
+    let mut unpacked = Package::load(&Origin::Archive(location.to_owned(), archive.format))?;
+    require_installable(&unpacked).map_err(not_written)?;
+    let config = options.config(&unpacked.manifest)?;
+    if unpacked.manifest.main.is_none() {
+        return Ok(());
+    }
+    // So that stack traces name the author's files.
+    unpacked.origin = source.origin.clone();
+    let package = Arc::new(unpacked);
+    let mut session = Session::start(&package, config, observer)
+        .map_err(|error| Failure::from(error).hint("`--no-verify` skips this step"))?;
+    let verdict = compare(&mut session, &package.manifest).map_err(|failure| explained(failure, &package));
+    session.close();
+    let manifest = &package.manifest;
+    let has_options = !manifest.settings.is_empty() || !manifest.secrets.is_empty();
+    verdict.map_err(|failure| match not_written(failure) {
+        failure if failure.exit_code == EXIT_FAULT && has_options && failure.hints.is_empty() => failure
+            .hint("if it needs a setting or a secret to start, give it with `--setting` or `--secret`")
+            .into(),
+        failure => failure.into(),
+    })
+}
+
+fn compare(session: &mut Session, manifest: &Manifest) -> Result<(), Failure> {
+    let provided = session.activate()?;
+    let mut faults: Vec<Failure> =
+        manifest.tool_names().into_iter().filter_map(|tool| provided.require_handler(tool).err()).collect();
+    match (manifest.requests(Capability::SystemPrompt), provided.has_prompt()) {
+        (true, false) => faults.push(
+            fault("`system-prompt` is requested, but the extension provides no prompt")
+                .hint(provided.hidden_hint().unwrap_or_else(|| "return `systemPrompt` or `getSystemPrompt` from `activate`".to_owned())),
+        ),
+        (true, true) if session.prompt()?.is_empty() => session.warn("`getSystemPrompt` gives no text with these settings, so Spirit would drop the prompt"),
+        (false, true) => session.warn("the code provides a prompt, but `requestedCapabilities` lacks `system-prompt`, so Spirit never reads it"),
+        _ => {}
+    }
+    let undeclared: Vec<_> = provided.tools.iter().filter(|tool| manifest.tool(tool).is_none()).collect();
+    if !undeclared.is_empty() {
+        session.warn(&format!(
+            "the manifest declares no tool for the handler {}, so the model never sees it",
+            text::quoted(undeclared)
+        ));
+    }
+    if provided.has("invokeTool") && manifest.tools.is_empty() {
+        session.warn("the code has `invokeTool`, but the manifest declares no tool");
+    }
+    if provided.has("onEvent") && manifest.events.is_empty() {
+        session.warn("the code has `onEvent`, but `activationEvents` lists no event, so it never runs");
+    }
+    let merge = |all: Failure, next: Failure| Failure {
+        message: format!("{}; {}", all.message, next.message),
+        ..all
+    };
+    faults.into_iter().reduce(merge).map_or(Ok(()), Err)
+}

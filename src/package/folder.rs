@@ -1,0 +1,121 @@
+//! Loads a package from its folder.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use super::select::{self, Chosen, Exclusion};
+use super::{File, Package, in_parallel, miscased_manifest};
+use crate::archive::{Format, LARGEST_UNPACKED, MOST_FILES};
+use crate::failure::fault;
+use crate::manifest::vocabulary::semver;
+use crate::manifest::{self, Manifest};
+use crate::{disk, json, path, text};
+
+/// Text that stands in for files on disk, by package path.
+pub type Overlay = BTreeMap<String, String>;
+
+/// A package up to this size stays in memory; a larger one is read again for each use.
+const LARGEST_KEPT: u64 = 64 << 20;
+
+pub fn load(package: &mut Package, root: &Path, overlay: &Overlay) -> Result<()> {
+    let (location, other_spelling) = (root.join(manifest::FILE), miscased_manifest(root));
+    let bytes = match overlay.get(manifest::FILE) {
+        Some(text) => Some(text.clone().into_bytes()),
+        None if other_spelling.is_some() || !location.exists() => None,
+        None => Some(disk::read_up_to(&location, json::LARGEST_FILE)?),
+    };
+    package.read_manifest(
+        bytes.as_deref(),
+        root.join(manifest::NEXT_FORMAT_FILE).exists(),
+        other_spelling.as_deref(),
+    );
+    if bytes.is_none() {
+        return Ok(());
+    }
+
+    let mut selection = select::select(root, &package.manifest.npm)?;
+    for own in selection.files.extract_if(.., |file| is_own_archive(&package.manifest, &file.path)) {
+        selection.left_out.insert(own.path, Exclusion::OwnArchive);
+    }
+    let too_much = |excess: String| {
+        fault(format!("the package has more than {excess}"))
+            .hint("list what it needs under `files` in package.json")
+    };
+    if selection.files.len() > MOST_FILES {
+        return Err(too_much(format!("{MOST_FILES} files")).into());
+    }
+    let metadata: Vec<_> = in_parallel(&selection.files, |file| fs_err::metadata(&file.source))
+        .into_iter()
+        .collect::<io::Result<_>>()?;
+    let size = metadata.iter().map(std::fs::Metadata::len).sum::<u64>();
+    if size > LARGEST_UNPACKED {
+        return Err(too_much(text::size(LARGEST_UNPACKED)).into());
+    }
+    let bins: HashSet<String> = selection.bins.into_iter().collect();
+    let file = |(Chosen { path, source, admitted_by }, metadata): (Chosen, std::fs::Metadata)| {
+        let is_executable = bins.contains(&path) || is_executable(&metadata);
+        match overlay.get(&path) {
+            Some(text) => {
+                File { admitted_by, ..File::in_memory(path, text.clone().into_bytes(), is_executable) }
+            }
+            None => File {
+                path,
+                size: metadata.len(),
+                is_executable,
+                admitted_by,
+                source,
+                is_kept: size <= LARGEST_KEPT,
+                content: OnceLock::new(),
+            },
+        }
+    };
+    package.files = selection.files.into_iter().zip(metadata).map(file).collect();
+    package.left_out = selection.left_out;
+    package.utf_16_ignore_files = selection.utf_16_ignore_files;
+    Ok(())
+}
+
+impl Package {
+    /// Leaves out earlier archives in a folder of the package, as those in its root always are.
+    pub fn leave_out_archives_in(&mut self, folder: &str) {
+        let is_earlier = |file: &mut File| {
+            path::parent(&file.path) == folder && is_own_archive(&self.manifest, path::file_name(&file.path))
+        };
+        self.left_out
+            .extend(self.files.extract_if(.., is_earlier).map(|file| (file.path, Exclusion::OwnArchive)));
+    }
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &std::fs::Metadata) -> bool {
+    false
+}
+
+/// `NAME-VERSION.tgz` or `.zip` in the root, of any version.
+fn is_own_archive(manifest: &Manifest, path: &str) -> bool {
+    let Some((stem, extension)) = path.rsplit_once('.') else { return false };
+    [Format::Tarball, Format::Zip].iter().any(|format| format.extension() == extension)
+        && (stem == manifest.archive_stem()
+            || stem.strip_prefix(&manifest.archive_prefix()).and_then(semver).is_some())
+}
+
+/// How `path` is spelt on disk, if it is there in any letter case. Asking the system wouldn't tell on Windows or macOS.
+pub fn spelling_on_disk(root: &Path, path: &str) -> Option<String> {
+    let mut found: Vec<String> = Vec::new();
+    for wanted in path.split('/') {
+        let entries = root.join(found.join("/")).read_dir().ok()?.flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let folded = wanted.to_lowercase();
+        found.push(names.filter(|name| name.to_lowercase() == folded).max_by_key(|name| name == wanted)?);
+    }
+    Some(found.join("/"))
+}

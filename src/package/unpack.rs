@@ -1,0 +1,134 @@
+//! Finds the package among an archive's entries, as Spirit does.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{File, Package};
+use crate::archive::{self, Entry, Format, Kind, LARGEST_TARBALL, MOST_FILES, ReadError, TARBALL_ROOT};
+use crate::diagnostic::{Place, rules};
+use crate::json::parse::OVER_LIMIT;
+use crate::{manifest, path, text};
+
+rules! {
+    UNREADABLE_ARCHIVE = "unreadable-archive", Refusal, "The archive is damaged, or of a kind that Spirit can't read",
+        "Spirit reads gzipped tarballs, and ZIPs whose entries are stored or deflated, without a password. A download \
+         that was cut off gives this too. Make the archive again with `spirit-ext pack`.";
+    UNSAFE_ENTRY = "unsafe-entry", Refusal, "An entry's name leaves the package",
+        "Spirit refuses an entry whose name is absolute or has an empty, `.` or `..` segment, and it can't write a \
+         name that is both a file and a folder. No ordinary archiver makes such names.";
+    STRAY_UNSAFE_ENTRY = "stray-unsafe-entry", Error, "An entry beside the package has a name that escapes",
+        "Spirit drops entries outside the package's folder, so it installs the archive. But another program that \
+         unpacks it may write outside the folder that it was given.";
+    ARCHIVE_LINK = "archive-link", Refusal, "The archive holds a link or a device",
+        "A link can point at any file of the user's. npm never packs one, and none works in an installed extension.";
+    SEVERAL_MANIFESTS = "several-manifests", Refusal, "A ZIP holds more than one `package.json`",
+        "Spirit refuses a ZIP with a second `package.json` at any depth, so `node_modules` can't travel in one. \
+         Bundle the dependencies instead: `spirit-ext add bundler`.";
+    TARBALL_TOO_LARGE = "tarball-too-large", Refusal, "The tarball is larger than the marketplace allows",
+        "Spirit refuses to download a tarball of more than 50 MiB.";
+}
+
+pub fn load(package: &mut Package, location: &Path, format: Format) -> Result<()> {
+    let name = location.file_name().unwrap_or_default().to_string_lossy();
+    let (whole, file) = (Place::file(&name), fs_err::File::open(location)?);
+    let size = file.metadata()?.len();
+    if format == Format::Tarball && size > LARGEST_TARBALL {
+        let message = format!(
+            "`{name}` is {}, and the marketplace takes {} at most",
+            text::size(size),
+            text::size(LARGEST_TARBALL)
+        );
+        package.findings.push(
+            TARBALL_TOO_LARGE
+                .at(&whole, message)
+                .help("`spirit-ext pack --list` shows the sizes of the files"),
+        );
+    }
+    let over_limit = |reason| {
+        OVER_LIMIT.at(&whole, format!("`{name}` wasn't read: {reason}")).help("it may be a compression bomb")
+    };
+    match archive::read(format, file) {
+        Ok(entries) if entries.iter().filter(|entry| entry.kind == Kind::File).count() > MOST_FILES => {
+            package.findings.push(over_limit(format!("it has more than {MOST_FILES} files")));
+        }
+        Ok(entries) => take_entries(package, entries, format),
+        Err(ReadError::OverLimit(reason)) => package.findings.push(over_limit(reason)),
+        Err(ReadError::Unreadable(reason)) => {
+            let kind = if format == Format::Zip { "a ZIP" } else { "a gzipped tarball" };
+            let finding = UNREADABLE_ARCHIVE.at(&whole, format!("can't read `{name}` as {kind}: {reason}"));
+            package
+                .findings
+                .push(finding.help("it may be cut off or damaged; make it again with `spirit-ext pack`"));
+        }
+    }
+    Ok(())
+}
+
+fn take_entries(package: &mut Package, mut entries: Vec<Entry>, format: Format) {
+    entries.retain(|entry| entry.kind != Kind::Folder);
+    entries.iter_mut().for_each(|entry| entry.name = path::normalize(&entry.name));
+    let root = match format {
+        Format::Tarball => TARBALL_ROOT.to_owned(),
+        Format::Zip => zip_root(package, &entries),
+    };
+    // Of two entries with one name, the later overwrites the earlier.
+    let mut files = BTreeMap::new();
+    for Entry { name, kind, is_executable, content } in entries {
+        let (inside, place) = (name.strip_prefix(&root), Place::file(&name));
+        let finding = match (inside, inside.and_then(path::refusal).or_else(|| path::refusal(&name))) {
+            _ if kind == Kind::Link => {
+                ARCHIVE_LINK.at(&place, format!("the entry `{name}` is a link or a device, not a file"))
+            }
+            (Some(_), Some(reason)) => {
+                UNSAFE_ENTRY.at(&place, format!("the name of the entry `{name}` {reason}"))
+            }
+            (None, Some(reason)) => {
+                let rule = if format == Format::Zip { &STRAY_UNSAFE_ENTRY } else { &UNSAFE_ENTRY };
+                rule.at(&place, format!("the name of the entry `{name}` {reason}"))
+            }
+            (Some(path), None) => {
+                files.insert(path.to_owned(), File::in_memory(path.to_owned(), content, is_executable));
+                continue;
+            }
+            (None, None) => continue,
+        };
+        package.findings.push(
+            finding.help("don't unpack this archive; its author should make it with `spirit-ext pack`"),
+        );
+    }
+    let bytes = files.get(manifest::FILE).and_then(|file| file.content.get());
+    let other_spelling = files.keys().find(|name| {
+        path::file_name(name).eq_ignore_ascii_case(manifest::FILE) && !name.ends_with(manifest::FILE)
+    });
+    let has_next_format = files.keys().any(|name| name.ends_with(manifest::NEXT_FORMAT_FILE));
+    package.read_manifest(bytes.map(Vec::as_slice), has_next_format, other_spelling.map(String::as_str));
+    package.files = files.into_values().collect();
+    let clashes = package.files.iter().filter(|file| package.has_folder(&file.path));
+    let clashes = clashes.map(|file| {
+        UNSAFE_ENTRY.at(&Place::file(&file.path), format!("`{}` is both a file and a folder", file.path))
+    });
+    package.findings.extend(clashes.collect::<Vec<_>>());
+}
+
+/// The folder of the one `package.json`, with its slash. Of several, the outermost is checked further.
+fn zip_root(package: &mut Package, entries: &[Entry]) -> String {
+    let mut manifests: Vec<&str> = entries
+        .iter()
+        .map(|entry| &*entry.name)
+        .filter(|name| path::file_name(name) == manifest::FILE)
+        .collect();
+    manifests.sort_by_key(|name| name.matches('/').count());
+    if let [first, second, more @ ..] = &manifests[..] {
+        let others = if more.is_empty() { String::new() } else { format!(", and {} more", more.len()) };
+        let finding = SEVERAL_MANIFESTS
+            .at(&Place::file(second), format!("the ZIP holds `{second}` beside `{first}`{others}"));
+        package.findings.push(
+            finding.help(
+                "a ZIP may hold only one `package.json`; `spirit-ext add bundler` bundles dependencies",
+            ),
+        );
+    }
+    manifests.first().and_then(|name| name.strip_suffix(manifest::FILE)).unwrap_or_default().to_owned()
+}

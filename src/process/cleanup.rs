@@ -1,0 +1,77 @@
+//! What must not outlive the command when it is interrupted: child processes and temporary paths.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+const EXIT_INTERRUPTED: i32 = 130;
+
+type Action = Box<dyn FnOnce() + Send>;
+
+static ACTIONS: Mutex<BTreeMap<u64, Action>> = Mutex::new(BTreeMap::new());
+
+fn actions() -> MutexGuard<'static, BTreeMap<u64, Action>> {
+    ACTIONS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps an action registered. Dropping it withdraws the action without running it.
+pub struct Guard(u64);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        actions().remove(&self.0);
+    }
+}
+
+/// Creates something and registers how to undo it, with no gap for an interrupt to fall into.
+pub fn track<T>(create: impl FnOnce() -> io::Result<(T, Action)>) -> io::Result<(T, Guard)> {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    let mut actions = actions();
+    let (created, undo) = create()?;
+    let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+    actions.insert(id, undo);
+    Ok((created, Guard(id)))
+}
+
+pub fn track_path<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Guard)> {
+    track(|| {
+        let created = create()?;
+        let path = created.as_ref().to_owned();
+        Ok((created, Box::new(move || remove(&path))))
+    })
+}
+
+/// Holds back an interrupt until `work` is done. `work` must not track or drop a guard.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _held = actions();
+    work()
+}
+
+fn remove(path: &Path) {
+    // Another thread may still be filling the folder.
+    for _ in 0..20 {
+        let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
+        if !path.exists() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// Undoes everything, newest first, and ends the program.
+pub fn interrupt() -> ! {
+    // The lock is kept to the end, so other threads stop at their next guard.
+    let mut actions = actions();
+    while let Some((_, undo)) = actions.pop_last() {
+        undo();
+    }
+    std::process::exit(EXIT_INTERRUPTED)
+}
+
+/// Makes Ctrl-C and termination signals clean up first.
+pub fn handle_interrupts() {
+    // This fails only if a handler is set already, and then that one is in charge.
+    let _ = ctrlc::set_handler(|| interrupt());
+}

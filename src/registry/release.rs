@@ -1,0 +1,100 @@
+//! What the marketplace shows of one published version.
+
+use serde_json::{Map, Value, json};
+
+use crate::manifest::{Host, Word};
+use crate::text;
+
+/// Where Spirit's registry points for icons. Part of the derived files' format.
+const ICON_SERVICE: &str = "https://cdn.jsdelivr.net/npm";
+
+/// The fields that both derived files have, in their order.
+pub const LISTING_KEYS: [&str; 9] = [
+    "displayName",
+    "description",
+    "author",
+    "homepageUrl",
+    "repositoryUrl",
+    "keywords",
+    "supportedHosts",
+    "requestedCapabilities",
+    "iconUrl",
+];
+/// The fields that follow those in `detail.json`.
+pub const DOWNLOAD_KEYS: [&str; 4] = ["publishedAt", "tarballUrl", "integrity", "shasum"];
+
+pub struct Release(Map<String, Value>);
+
+fn given(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text::is_blank(text))
+}
+
+fn repository_url(written: &str) -> String {
+    let url = written.strip_prefix("git+").unwrap_or(written);
+    let url = url.strip_suffix(".git").unwrap_or(url);
+    url.strip_prefix("git://github.com/")
+        .map_or_else(|| url.to_owned(), |rest| format!("https://github.com/{rest}"))
+}
+
+impl Release {
+    /// From npm's document for the package.
+    pub fn from_npm(document: &Value, name: &str, version: &str) -> Result<Self, String> {
+        let published = document["versions"]
+            .get(version)
+            .ok_or_else(|| format!("{name}@{version} isn't on npm yet; run `npm publish` first"))?;
+        let extension = published.get("spiritExtension").filter(|extension| extension.is_object());
+        let extension = extension.ok_or_else(|| format!("{name}@{version} has no `spiritExtension`"))?;
+        let text_or_member =
+            |field: &str, key: &str| given(&published[field]).or(given(&published[field][key]));
+        let icon = given(&extension["icon"]).map(|icon| icon.replace('\\', "/"));
+        Ok(Self::from_fields(&json!({
+            "displayName": given(&extension["displayName"]),
+            "description": given(&published["description"]),
+            "author": text_or_member("author", "name"),
+            "homepageUrl": given(&published["homepage"]),
+            "repositoryUrl": text_or_member("repository", "url").map(repository_url),
+            "keywords": Some(&published["keywords"]).filter(|keywords| **keywords != json!([])),
+            "supportedHosts": extension["supportedHosts"],
+            "requestedCapabilities": extension["requestedCapabilities"].as_array().cloned().unwrap_or_default(),
+            "iconUrl": icon.map(|icon| format!("{ICON_SERVICE}/{name}@{version}/{}", icon.trim_start_matches(['.', '/']))),
+            "publishedAt": given(&document["time"][version]),
+            "tarballUrl": given(&published["dist"]["tarball"]),
+            "integrity": given(&published["dist"]["integrity"]),
+            "shasum": given(&published["dist"]["shasum"]),
+        })))
+    }
+
+    /// From an object that has the derived files' keys, such as a version in `detail.json`.
+    pub fn from_fields(fields: &Value) -> Self {
+        let keys = LISTING_KEYS.iter().chain(&DOWNLOAD_KEYS).filter(|key| !fields[key].is_null());
+        Self(keys.map(|&key| (key.to_owned(), fields[key].clone())).collect())
+    }
+
+    pub fn fields<'a>(&'a self, keys: &'a [&str]) -> impl Iterator<Item = (String, Value)> + 'a {
+        keys.iter().filter_map(|&key| Some((key.to_owned(), self.0.get(key)?.clone())))
+    }
+
+    /// What would break Spirit's marketplace.
+    pub fn faults(&self) -> Vec<&'static str> {
+        let field = |key: &str| self.0.get(key).unwrap_or(&Value::Null);
+        let is_list_of = |key, fits: fn(&str) -> bool| {
+            field(key).as_array().is_some_and(|items| items.iter().all(|item| given(item).is_some_and(fits)))
+        };
+        let has_hosts = is_list_of("supportedHosts", |host| Host::parse(text::trim(host)).is_some())
+            && field("supportedHosts")[0].is_string();
+        let checks = [
+            (given(field("displayName")).is_some(), "has no `displayName`"),
+            (
+                given(field("description")).is_some(),
+                "has no `description`, so Spirit would fail to read the whole catalog",
+            ),
+            (
+                field("keywords").is_null() || is_list_of("keywords", |_| true),
+                "has a blank keyword, so Spirit would fail to read the whole catalog",
+            ),
+            (has_hosts, "has no valid `supportedHosts`"),
+            (is_list_of("requestedCapabilities", |_| true), "has a blank capability"),
+        ];
+        checks.into_iter().filter(|(is_fine, _)| !is_fine).map(|(_, fault)| fault).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! Gives an existing package the build of the `typescript` template.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::add::Draft;
+use super::render::render;
+use crate::failure::fault;
+use crate::manifest::Field;
+
+pub const SCRIPT: &str = "build.mjs";
+pub const ESBUILD_VERSION: &str = "^0.28.0";
+
+pub(super) fn add(draft: &mut Draft<'_>) -> Result<()> {
+    let manifest = &draft.manifest;
+    if manifest.npm.has_script("prepack") {
+        return Err(fault("the package has a `prepack` script already")
+            .hint("make that script bundle the code, or remove it first")
+            .into());
+    }
+    let entry = manifest.main_path().filter(|main| draft.root.join(main).is_file());
+    let entry = entry
+        .ok_or_else(|| fault("there is nothing to bundle: `main` must name the code's first file"))?
+        .to_owned();
+    // The build owns its folder, so it must be a new one.
+    let folder = ["dist", "bundle", "bundled"].into_iter().find(|folder| !draft.root.join(folder).exists());
+    let folder = folder.ok_or_else(|| {
+        fault("the folders `dist`, `bundle` and `bundled` all exist already").hint("move one away")
+    })?;
+    let output = format!(
+        "{folder}/index.{}",
+        if manifest.npm.module_type.as_deref() == Some("module") { "js" } else { "mjs" }
+    );
+    let (has_build, has_esbuild) = (manifest.npm.has_script("build"), manifest.npm.declares("esbuild"));
+    let command = format!("node {SCRIPT}");
+
+    draft.create(SCRIPT, render("common/build.mjs", &json!({ "entry": entry, "output": output }))?)?;
+    draft.set(Field::Main, output)?;
+    draft.ship(folder)?;
+    if has_build {
+        // The package's own build may be what makes the entry file.
+        draft.set(Field::Script("prepack"), format!("npm run build && {command}"))?;
+    } else {
+        draft.set(Field::Script("build"), command.as_str())?;
+        draft.set(Field::Script("prepack"), command)?;
+    }
+    if !has_esbuild {
+        draft.set(Field::DevDependency("esbuild"), ESBUILD_VERSION)?;
+    }
+    draft.advice = Some(format!(
+        "run `npm install`, add `{folder}/` to .gitignore, and go on editing `{entry}`; spirit-ext builds when it needs to"
+    ));
+    Ok(())
+}

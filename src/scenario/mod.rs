@@ -1,0 +1,174 @@
+//! Scenario files: steps to run in one activation, and what to expect of each.
+
+mod expect;
+pub mod run;
+pub mod schema;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::failure::{Failure, fault};
+use crate::host::settings::Values;
+use crate::json::{self, Document};
+use crate::manifest::{Event, Host};
+use crate::{disk, text};
+
+pub const FOLDER: &str = "tests";
+pub const VERSION: u64 = 1;
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Scenario {
+    pub version: serde_json::Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<Host>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub as_shipped: bool,
+    #[serde(skip_serializing_if = "Values::is_empty")]
+    pub settings: Values,
+    /// `None` takes the value from the environment.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub secrets: BTreeMap<String, Option<String>>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Step {
+    #[serde(flatten)]
+    pub action: Action,
+    #[serde(default)]
+    pub expect: Expect,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(untagged)]
+pub enum Action {
+    Call {
+        call: String,
+        #[serde(default)]
+        args: Values,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        deny: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        answer: Option<String>,
+        #[serde(default, rename = "noCheck", skip_serializing_if = "std::ops::Not::not")]
+        no_check: bool,
+    },
+    Emit {
+        emit: Event,
+        #[serde(default)]
+        detail: Values,
+    },
+    Prompt {
+        prompt: bool,
+    },
+    Set {
+        set: Values,
+    },
+}
+
+/// Kept as JSON: `null` is a value that a step may expect.
+#[derive(Debug, Default, Deserialize, Serialize)]
+pub struct Expect(pub Values);
+
+pub struct ScenarioFile {
+    pub document: Document,
+    pub scenario: Scenario,
+}
+
+/// Whether `find` would look at this path below the folder of scenarios.
+pub fn is_found(path: &str) -> bool {
+    const NOT_SCENARIOS: [&str; 5] =
+        ["fixtures", "node_modules", "package.json", "tsconfig.json", "jsconfig.json"];
+    path.split('/').all(|name| !name.starts_with('.') && !NOT_SCENARIOS.contains(&name))
+}
+
+/// The package paths of all scenario files, sorted.
+pub fn find(root: &Path) -> Vec<String> {
+    let mut walk = ignore::WalkBuilder::new(root.join(FOLDER));
+    walk.standard_filters(false).filter_entry(|entry| is_found(&entry.file_name().to_string_lossy()));
+    let paths = walk
+        .build()
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+        .filter_map(|entry| crate::path::relative(entry.path(), root));
+    let mut paths: Vec<String> =
+        paths.filter(|path| crate::path::extension(path).eq_ignore_ascii_case("json")).collect();
+    paths.sort();
+    paths
+}
+
+/// `tests/stock/lookup.json` gives `stock/lookup`.
+pub fn name_of(path: &str) -> &str {
+    &path[FOLDER.len() + 1..path.len() - ".json".len()]
+}
+
+pub fn read(root: &Path, path: &str) -> Result<ScenarioFile> {
+    let document = json::parse::for_us(path, &disk::read_up_to(&root.join(path), json::LARGEST_FILE)?)?;
+    let value = document.root().to_value();
+    if value["version"].as_f64().is_some_and(|version| version > VERSION as f64) {
+        let message = format!(
+            "{path}: this scenario has version {}, and this spirit-ext reads version {VERSION}",
+            value["version"]
+        );
+        return Err(fault(message).hint("update spirit-ext").into());
+    }
+    let faults = json::schema::violations(&schema::scenario(), &value).unwrap_or_default();
+    let mut lines: Vec<String> =
+        faults.iter().take(20).map(|fault| fault.located(&document.root())).collect();
+    if lines.is_empty() {
+        lines.extend(
+            document.root().get("steps").iter().flat_map(|steps| steps.items()).filter_map(|step| {
+                Some(format!("{}: {}", step.place(), schema::step_fault(&step.to_value())?))
+            }),
+        );
+    }
+    if !lines.is_empty() {
+        return Err(fault(lines.join("\n")).into());
+    }
+    let scenario = serde_json::from_value(value).map_err(|error| fault(format!("{path}: {error}")))?;
+    Ok(ScenarioFile { document, scenario })
+}
+
+impl ScenarioFile {
+    /// The file's text with these steps' expected outputs replaced, and all other bytes kept.
+    pub fn with_outputs(&self, outputs: &BTreeMap<usize, String>) -> String {
+        let mut text = self.document.source.text.clone();
+        for (step, output) in outputs.iter().rev() {
+            if let Some(edit) = json::edit::set(
+                &self.document,
+                &format!("/steps/{step}/expect/output"),
+                output.as_str().into(),
+            ) {
+                text.replace_range(edit.span, &edit.text);
+            }
+        }
+        text
+    }
+}
+
+impl Action {
+    fn describe(&self) -> String {
+        match self {
+            Self::Call { call, .. } => format!("call {call}"),
+            Self::Emit { emit, .. } => format!("emit {emit}"),
+            Self::Prompt { .. } => "prompt".to_owned(),
+            Self::Set { set } => format!("set {}", text::quoted(set.keys())),
+        }
+    }
+}
+
+impl Expect {
+    pub fn of(result: &Result<String, Failure>) -> Self {
+        let (key, text) = match result {
+            Ok(output) => ("output", output.as_str()),
+            // The trace holds paths of this machine.
+            Err(failure) => ("error", failure.message.lines().next().unwrap_or_default()),
+        };
+        Self(Values::from_iter([(key.to_owned(), Value::from(text))]))
+    }
+}

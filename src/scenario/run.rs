@@ -1,0 +1,147 @@
+//! Runs one scenario on one host, in a Node process of its own.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::expect::Observed;
+use super::{Action, ScenarioFile};
+use crate::failure::{EXIT_FAULT, Failure};
+use crate::host::call::{Decision, check_arguments, offered_tool};
+use crate::host::settings::Settings;
+use crate::host::{self, Config, Session, secrets};
+use crate::manifest::{Capability, Manifest};
+use crate::observer;
+use crate::package::Package;
+
+#[derive(Default)]
+pub struct Outcome {
+    pub problems: Vec<Problem>,
+    /// The actual output of each step whose expected one differs.
+    pub new_outputs: BTreeMap<usize, String>,
+    pub logs: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Problem {
+    pub message: String,
+    /// `--update` would mend it.
+    pub is_about_output: bool,
+}
+
+/// `base` comes from the command line. The scenario's own settings and secrets go over it.
+pub fn run(package: &Arc<Package>, file: &ScenarioFile, base: &Config) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    let root = file.document.root();
+    let config = match configure(&package.manifest, file, base) {
+        Ok(config) => config,
+        Err((key, message)) => {
+            outcome.problems.push(Problem {
+                message: format!("{}: {message}", root.nearest(key).key_place()),
+                is_about_output: false,
+            });
+            return Ok(outcome);
+        }
+    };
+    let mut session = Session::start(package, config, &observer::silent())?;
+    for (index, step) in file.scenario.steps.iter().enumerate() {
+        // A mistake in the scenario itself must not pass for the error that a step expects.
+        let (result, is_mistake) = match perform(&mut session, &package.manifest, &step.action) {
+            Ok(Err(failure)) if failure.exit_code != EXIT_FAULT => return Err(failure.into()),
+            Ok(result) => (result, false),
+            Err(mistake) => (Err(mistake), true),
+        };
+        let settings = session.settings();
+        let observed = Observed {
+            result,
+            record: session.take_record(),
+            values: session.masked(&settings.all().into()),
+            settings,
+        };
+        let mismatches = if is_mistake {
+            super::Expect::default().mismatches(&observed)
+        } else {
+            step.expect.mismatches(&observed)
+        };
+        for mismatch in mismatches {
+            let place = root.nearest(&format!("/steps/{index}/expect/{}", mismatch.key)).key_place();
+            let message =
+                format!("{place}: step {} ({}): {}", index + 1, step.action.describe(), mismatch.message);
+            outcome.problems.push(Problem {
+                message: session.masked_text(&message),
+                is_about_output: mismatch.key == "output",
+            });
+            outcome.new_outputs.extend(
+                observed
+                    .result
+                    .iter()
+                    .filter(|_| mismatch.key == "output")
+                    .map(|output| (index, output.clone())),
+            );
+        }
+        outcome.logs.extend(observed.record.logs);
+        outcome.warnings.extend(observed.record.warnings);
+        if outcome.problems.iter().any(|problem| !problem.is_about_output) {
+            break;
+        }
+    }
+    let last = session.close();
+    outcome.logs.extend(last.logs);
+    outcome.warnings.extend(last.warnings);
+    Ok(outcome)
+}
+
+/// An error comes with the pointer of the field at fault.
+fn configure(
+    manifest: &Manifest,
+    file: &ScenarioFile,
+    base: &Config,
+) -> Result<Config, (&'static str, String)> {
+    let (scenario, mut config) = (&file.scenario, base.clone());
+    host::choose(manifest, Some(config.host)).map_err(|failure| ("/host", failure.message))?;
+    Settings::new(&manifest.settings)
+        .set_all(&scenario.settings)
+        .map_err(|message| ("/settings", message))?;
+    config.as_shipped |= scenario.as_shipped;
+    config.settings.extend(scenario.settings.clone());
+    for (key, value) in &scenario.secrets {
+        secrets::require_slot(key, &manifest.secret_keys()).map_err(|message| ("/secrets", message))?;
+        let value = value
+            .clone()
+            .or_else(|| config.secrets.remove(key))
+            .or_else(|| std::env::var(secrets::variable(key)).ok());
+        config.secrets.insert(key.clone(), value.unwrap_or_else(|| format!("stand-in-for-{key}")));
+    }
+    Ok(config)
+}
+
+/// The outer error is a step that can't be taken with this manifest.
+fn perform(
+    session: &mut Session,
+    manifest: &Manifest,
+    action: &Action,
+) -> Result<Result<String, Failure>, Failure> {
+    Ok(match action {
+        Action::Call { call, args, deny, answer, no_check } => {
+            let (tool, arguments) = (offered_tool(manifest, call)?, Value::from(args.clone()));
+            if !no_check {
+                check_arguments(tool, &arguments)
+                    .map_err(|failure| failure.hint("`\"noCheck\": true` passes them on, as Spirit does"))?;
+            }
+            session.call(tool, &arguments, &Decision { is_denied: *deny, answer: answer.clone() })
+        }
+        Action::Emit { emit, detail } => {
+            match host::require_listed(manifest, *emit).map(|()| session.undelivered(*emit))? {
+                Some(_) => Ok(String::new()),
+                None => session.emit(*emit, &detail.clone().into()).map(|_| String::new()),
+            }
+        }
+        Action::Prompt { .. } if !manifest.requests(Capability::SystemPrompt) => {
+            return Err(host::no_prompt_capability());
+        }
+        Action::Prompt { .. } => session.prompt(),
+        Action::Set { set } => session.set_settings(set).map(|()| String::new()),
+    })
+}
