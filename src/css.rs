@@ -59,7 +59,7 @@ fn block(parser: &mut Parser<'_>, within: Within, depth: usize, facts: &mut Fact
                 facts.root_variables.push((name.to_string(), span))
             }
             (Token::Ident(name), Within::Dark) if is_first_token => {
-                drop(facts.dark_variables.insert(name.to_string()))
+                facts.dark_variables.extend([name.to_string()])
             }
             _ => {}
         }

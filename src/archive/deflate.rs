@@ -1,102 +1,103 @@
-//! One ordinary deflate stream, compressed on every core.
-//!
-//! The input is cut at fixed offsets, so the bytes don't depend on the number of threads. Each piece
-//! starts from the end of the one before as its dictionary, so cutting costs almost no size.
+//! Compresses pieces apart from each other, so that they join into one ordinary deflate stream.
 
-use std::collections::VecDeque;
-use std::io::{self, Write};
-use std::sync::mpsc;
+use std::io;
+use std::ops::Range;
 
-use flate2::{Compress, Compression, Crc, FlushCompress};
+use flate2::Crc;
+use libdeflater::{CompressionLvl, Compressor};
 
-pub const LEVEL: u32 = 5;
-const PIECE: usize = 512 << 10;
-const WINDOW: usize = 32 << 10;
+use super::{Member, splice};
 
-type Compressed = io::Result<(Vec<u8>, Crc)>;
-
-pub struct Deflater<W> {
-    output: W,
-    crc: Crc,
-    /// The dictionary, then the piece that is being filled.
-    buffer: Vec<u8>,
-    dictionary_length: usize,
-    running: VecDeque<mpsc::Receiver<Compressed>>,
+#[derive(Default)]
+pub struct Deflated {
+    pub bytes: Vec<u8>,
+    /// Of what went in.
+    pub crc: Crc,
 }
 
-impl<W: Write> Deflater<W> {
-    pub fn new(output: W) -> Self {
-        Self { output, crc: Crc::new(), buffer: Vec::new(), dictionary_length: 0, running: VecDeque::new() }
-    }
+/// The fastest level that stays within 4% of the size that other packers reach.
+const LEVEL: i32 = 5;
 
-    fn start_piece(&mut self) -> io::Result<()> {
-        let mut next = Vec::with_capacity(WINDOW + PIECE);
-        next.extend_from_slice(&self.buffer[self.buffer.len() - WINDOW..]);
-        let buffer = std::mem::replace(&mut self.buffer, next);
-        let dictionary_length = std::mem::replace(&mut self.dictionary_length, WINDOW);
-        let (sender, receiver) = mpsc::channel();
-        rayon::spawn_fifo(move || {
-            drop(sender.send(compress(&buffer, dictionary_length, FlushCompress::Sync)))
-        });
-        self.running.push_back(receiver);
-        self.drain_to(2 * rayon::current_num_threads())
-    }
+/// Keeps its buffers between pieces, since touching fresh memory costs about a tenth of the time.
+pub struct Deflater {
+    compressor: Compressor,
+    input: Vec<u8>,
+    output: Vec<u8>,
+}
 
-    fn drain_to(&mut self, kept: usize) -> io::Result<()> {
-        while self.running.len() > kept
-            && let Some(oldest) = self.running.pop_front()
-        {
-            self.emit(oldest.recv().map_err(io::Error::other)?)?;
+impl Deflater {
+    pub fn new() -> Self {
+        Self {
+            compressor: Compressor::new(CompressionLvl::new(LEVEL).unwrap_or_default()),
+            input: Vec::new(),
+            output: Vec::new(),
         }
-        Ok(())
     }
 
-    fn emit(&mut self, compressed: Compressed) -> io::Result<()> {
-        let (bytes, crc) = compressed?;
-        self.crc.combine(&crc);
-        self.output.write_all(&bytes)
-    }
-
-    /// The output, and the checksum of all that went in.
-    pub fn finish(mut self) -> io::Result<(W, Crc)> {
-        // The last piece stays on this thread, so a small package starts no others.
-        let last = compress(&self.buffer, self.dictionary_length, FlushCompress::Finish);
-        self.drain_to(0)?;
-        self.emit(last)?;
-        Ok((self.output, self.crc))
-    }
-}
-
-impl<W: Write> Write for Deflater<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.buffer.len() == self.dictionary_length + PIECE {
-            self.start_piece()?;
+    /// Compresses what `fill` writes. Unless the piece `is_last`, another may follow it in the same stream.
+    pub fn compress(
+        &mut self,
+        is_last: bool,
+        fill: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+    ) -> io::Result<Deflated> {
+        self.input.clear();
+        fill(&mut self.input)?;
+        let bound = self.compressor.deflate_compress_bound(self.input.len());
+        if self.output.len() < bound {
+            self.output = vec![0; 2 * bound];
         }
-        let taken = bytes.len().min(self.dictionary_length + PIECE - self.buffer.len());
-        self.buffer.extend_from_slice(&bytes[..taken]);
-        Ok(taken)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        let length =
+            self.compressor.deflate_compress(&self.input, &mut self.output).map_err(io::Error::other)?;
+        let mut bytes = Vec::with_capacity(length + splice::PADDING);
+        bytes.extend_from_slice(&self.output[..length]);
+        if !is_last {
+            splice::leave_open(&mut bytes)
+                .ok_or_else(|| io::Error::other("the compressor gave a malformed stream"))?;
+        }
+        let mut crc = Crc::new();
+        crc.update(&self.input);
+        Ok(Deflated { bytes, crc })
     }
 }
 
-fn compress(buffer: &[u8], dictionary_length: usize, flush: FlushCompress) -> Compressed {
-    let (dictionary, piece) = buffer.split_at(dictionary_length);
-    let mut compressor = Compress::new(Compression::new(LEVEL), false);
-    compressor.set_dictionary(dictionary)?;
-    // Deflate's worst case is an eighth larger than its input, so one call finishes the piece.
-    let mut output = Vec::with_capacity(piece.len() + piece.len() / 4 + 1024);
-    compressor.compress_vec(piece, &mut output, flush)?;
-    if compressor.total_in() != piece.len() as u64 || output.len() == output.capacity() {
-        return Err(io::Error::other("the compressor ran out of room"));
-    }
-    let mut crc = Crc::new();
-    crc.update(piece);
-    Ok((output, crc))
+pub fn deflated_size(member: &impl Member, range: Range<u64>) -> io::Result<usize> {
+    Ok(Deflater::new().compress(true, |buffer| member.read(range, buffer))?.bytes.len())
 }
 
-pub fn deflated_size(sample: &[u8]) -> usize {
-    compress(sample, 0, FlushCompress::Finish).map_or(sample.len(), |(bytes, _)| bytes.len())
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Few symbols give long matches, many give stored blocks, and a skewed choice gives the longest codes.
+    fn piece() -> impl Strategy<Value = Vec<u8>> {
+        (prop_oneof![0..80usize, 0..200_000usize], 1..=256u64, any::<bool>(), any::<u64>()).prop_map(
+            |(length, symbols, is_skewed, mut state)| {
+                let next = |_| {
+                    state =
+                        state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+                    let random = state >> 33;
+                    ((random % symbols) >> if is_skewed { (state >> 20) % 8 } else { 0 }) as u8
+                };
+                (0..length).map(next).collect()
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #[test]
+        fn pieces_join_into_one_stream(pieces in prop::collection::vec(piece(), 2..5)) {
+            let mut stream = Vec::new();
+            for (index, piece) in pieces.iter().enumerate() {
+                stream.extend(Deflater::new().compress(index + 1 == pieces.len(), |buffer| buffer.write_all(piece)).unwrap().bytes);
+            }
+            let mut inflated = Vec::new();
+            flate2::read::DeflateDecoder::new(&stream[..]).read_to_end(&mut inflated).unwrap();
+            prop_assert!(inflated == pieces.concat());
+        }
+    }
 }

@@ -1,11 +1,13 @@
 //! Named bytes in and out of a gzipped tarball or a ZIP.
 
 mod deflate;
+mod pieces;
+mod splice;
 mod tarball;
 mod zip;
 
-use std::borrow::Cow;
 use std::io::{self, BufReader, Read, Seek, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use base64::Engine;
@@ -133,7 +135,8 @@ pub trait Member: Sync {
     fn path(&self) -> &str;
     fn size(&self) -> u64;
     fn is_executable(&self) -> bool;
-    fn read(&self) -> io::Result<Cow<'_, [u8]>>;
+    /// Appends a part of the content to `buffer`.
+    fn read(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()>;
 
     fn mode(&self) -> u32 {
         if self.is_executable() { 0o755 } else { 0o644 }
@@ -150,24 +153,15 @@ pub struct Checksums {
 pub fn write(
     format: Format,
     members: &[impl Member],
-    file: &mut std::fs::File,
+    file: impl Write,
     advance: &dyn Fn(u64),
 ) -> io::Result<Checksums> {
+    let mut output = io::BufWriter::with_capacity(64 << 10, Hashed::new(file));
     match format {
-        Format::Tarball => {
-            let mut hashed = Hashed::new(file);
-            tarball::write(members, &mut hashed, advance)?;
-            Ok(hashed.finish())
-        }
-        Format::Zip => {
-            zip::write(members, io::BufWriter::with_capacity(1 << 18, &mut *file), advance)?;
-            // A ZIP's writer goes back to fill in headers, so its bytes are final only now.
-            let mut hashed = Hashed::new(io::sink());
-            file.rewind()?;
-            io::copy(&mut BufReader::with_capacity(1 << 18, file), &mut hashed)?;
-            Ok(hashed.finish())
-        }
+        Format::Tarball => tarball::write(members, &mut output, advance)?,
+        Format::Zip => zip::write(members, &mut output, advance)?,
     }
+    Ok(output.into_inner()?.finish())
 }
 
 struct Hashed<W> {

@@ -3,11 +3,14 @@
 use std::cell::Cell;
 use std::io::{self, BufRead, Read, Write};
 
+use flate2::bufread::GzDecoder;
 use tar::{EntryType, Header};
 
 use super::deflate::Deflater;
+use super::pieces::{self, Piece};
 use super::{Budget, Entry, Kind, Member, ReadError, TARBALL_ROOT, read_content};
 
+const BLOCK: usize = 512;
 /// npm's fixed time for every entry.
 const MODIFIED: u64 = 499_162_500;
 /// Deflate, with no name, no time and no system.
@@ -32,10 +35,27 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
+/// Node reads on through all members of a gzip file, and stops at the zeros that some archivers pad it with.
+struct Members<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let has_more = member.get_mut().fill_buf()?.first().is_some_and(|&byte| byte != 0);
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
 pub fn read(file: impl BufRead) -> Result<Vec<Entry>, ReadError> {
     let allowance = Cell::new(LARGEST_HEADER);
     let mut tar =
-        tar::Archive::new(Metered { inner: flate2::bufread::GzDecoder::new(file), allowance: &allowance });
+        tar::Archive::new(Metered { inner: Members(Some(GzDecoder::new(file))), allowance: &allowance });
     let (mut budget, mut entries) = (Budget::default(), Vec::new());
     for entry in tar.entries()? {
         let mut entry = entry?;
@@ -73,28 +93,47 @@ pub fn read(file: impl BufRead) -> Result<Vec<Entry>, ReadError> {
 }
 
 pub fn write(members: &[impl Member], mut output: impl Write, advance: &dyn Fn(u64)) -> io::Result<()> {
+    let compress = |piece: &Piece<'_, _>, deflater: &mut Deflater| {
+        deflater.compress(piece.is_last, |tar| {
+            for part in &piece.parts {
+                if part.is_first() {
+                    write_header(part.member, tar)?;
+                }
+                part.read(tar)?;
+                // A file is cut only at whole blocks, so this pads just its end.
+                tar.resize(tar.len().next_multiple_of(BLOCK), 0);
+            }
+            tar.resize(tar.len() + if piece.is_last { 2 * BLOCK } else { 0 }, 0);
+            Ok(())
+        })
+    };
     output.write_all(&GZIP_HEADER)?;
-    let mut tar = tar::Builder::new(Deflater::new(output));
-    for member in members {
-        let (path, content) = (format!("{TARBALL_ROOT}{}", member.path()), member.read()?);
-        let mut header = Header::new_ustar();
-        let name_field = &mut header.as_old_mut().name;
-        if !path.is_ascii() || path.len() > name_field.len() {
-            tar.append_pax_extensions([("path", path.as_bytes())])?;
-        }
-        for (slot, byte) in name_field.iter_mut().zip(path.bytes()) {
-            *slot = if byte.is_ascii() { byte } else { b'_' };
-        }
-        header.set_entry_type(EntryType::Regular);
-        header.set_mode(member.mode());
-        header.set_uid(0);
-        header.set_gid(0);
-        header.set_mtime(MODIFIED);
-        header.set_size(content.len() as u64);
-        header.set_cksum();
-        tar.append(&header, &*content)?;
-        advance(member.size());
-    }
-    let (mut output, crc) = tar.into_inner()?.finish()?;
+    let mut crc = flate2::Crc::new();
+    pieces::in_order(members, compress, |piece, deflated| {
+        crc.combine(&deflated.crc);
+        advance(piece.size());
+        output.write_all(&deflated.bytes)
+    })?;
     output.write_all(&[crc.sum().to_le_bytes(), crc.amount().to_le_bytes()].concat())
+}
+
+fn write_header(member: &impl Member, tar: &mut Vec<u8>) -> io::Result<()> {
+    let (path, mut header) = (format!("{TARBALL_ROOT}{}", member.path()), Header::new_ustar());
+    let name_field = &mut header.as_old_mut().name;
+    if !path.is_ascii() || path.len() > name_field.len() {
+        let mut extension = tar::Builder::new(Vec::new());
+        extension.append_pax_extensions([("path", path.as_bytes())])?;
+        tar.extend_from_slice(extension.get_ref());
+    }
+    for (slot, byte) in name_field.iter_mut().zip(path.bytes()) {
+        *slot = if byte.is_ascii() { byte } else { b'_' };
+    }
+    header.set_entry_type(EntryType::Regular);
+    header.set_mode(member.mode());
+    header.set_uid(0);
+    header.set_gid(0);
+    header.set_mtime(MODIFIED);
+    header.set_size(member.size());
+    header.set_cksum();
+    tar.write_all(header.as_bytes())
 }

@@ -2,17 +2,11 @@
 
 use std::io::{self, Read, Seek, Write};
 
-use rayon::prelude::*;
-use zip::write::{SimpleFileOptions, ZipFileBuilder};
-use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
-use super::deflate::{self, Deflater};
+use super::deflate::{Deflated, Deflater};
+use super::pieces::{self, Piece};
 use super::{Budget, Entry, Kind, Member, ReadError, read_content};
-
-/// From this size on, one file is spread over all cores; below it, each core takes whole files.
-const LARGE_FILE: u64 = 1 << 20;
-/// Bounds the compressed files that wait in memory.
-const BATCH: usize = 256;
 
 pub fn read(file: impl Read + Seek) -> Result<Vec<Entry>, ReadError> {
     let mut zip = ZipArchive::new(file)?;
@@ -41,46 +35,42 @@ pub fn read(file: impl Read + Seek) -> Result<Vec<Entry>, ReadError> {
     (0..budget.entries).map(read_entry).collect()
 }
 
-pub fn write(members: &[impl Member], output: impl Write + Seek, advance: &dyn Fn(u64)) -> io::Result<()> {
-    let mut zip = ZipWriter::new(output);
-    let runs = members.chunk_by(|a, b| a.size() < LARGE_FILE && b.size() < LARGE_FILE);
-    for batch in runs.flat_map(|run| run.chunks(BATCH)) {
-        match batch {
-            [large] if large.size() >= LARGE_FILE => add_large(&mut zip, large)?,
-            _ => zip.add_prepared_files(batch.par_iter().map(prepare).collect::<io::Result<Vec<_>>>()?)?,
+pub fn write(members: &[impl Member], output: impl Write, advance: &dyn Fn(u64)) -> io::Result<()> {
+    let compress = |piece: &Piece<'_, _>, deflater: &mut Deflater| {
+        piece
+            .parts
+            .iter()
+            .map(|part| deflater.compress(part.is_last(), |buffer| part.read(buffer)))
+            .collect::<io::Result<Vec<_>>>()
+    };
+    let (mut zip, mut entry) = (ZipWriter::new_stream(output), Deflated::default());
+    pieces::in_order(members, compress, |piece, compressed| {
+        for (part, deflated) in piece.parts.iter().zip(compressed) {
+            entry.bytes.extend(deflated.bytes);
+            entry.crc.combine(&deflated.crc);
+            if part.is_last() {
+                add(&mut zip, part.member, &std::mem::take(&mut entry))?;
+            }
         }
-        advance(batch.iter().map(Member::size).sum());
-    }
-    zip.finish()?.flush()
-}
-
-fn prepare(member: &impl Member) -> io::Result<zip::write::PreparedZipFile> {
-    let options = SimpleFileOptions::default()
-        .compression_method(CompressionMethod::Deflated)
-        .compression_level(Some(deflate::LEVEL.into()))
-        .last_modified_time(DateTime::DEFAULT)
-        .system(System::Unix)
-        .unix_permissions(member.mode());
-    let mut builder = ZipFileBuilder::new(member.path(), options)?;
-    builder.write_all(&member.read()?)?;
-    Ok(builder.finish()?)
+        advance(piece.size());
+        Ok(())
+    })?;
+    Ok(zip.finish().map(drop)?)
 }
 
 /// The zip crate takes data that is compressed already only from another archive, so we make a one-entry one.
-fn add_large(zip: &mut ZipWriter<impl Write + Seek>, member: &impl Member) -> io::Result<()> {
+fn add(zip: &mut ZipWriter<impl Write + Seek>, member: &impl Member, deflated: &Deflated) -> io::Result<()> {
     const SIGNATURE: &[u8] = b"PK\x03\x04";
     const VERSION_2_ON_UNIX: u16 = 0x0314;
     const NAME_IS_UTF_8: u16 = 1 << 11;
     const DEFLATED: u16 = 8;
-    let mut deflater = Deflater::new(Vec::new());
-    deflater.write_all(&member.read()?)?;
-    let (data, crc) = deflater.finish()?;
+    let Deflated { bytes, crc } = deflated;
     let mut header = SIGNATURE.to_vec();
     header.extend([VERSION_2_ON_UNIX, NAME_IS_UTF_8, DEFLATED, 0, 0].map(u16::to_le_bytes).as_flattened());
-    header.extend([crc.sum(), data.len() as u32, crc.amount()].map(u32::to_le_bytes).as_flattened());
+    header.extend([crc.sum(), bytes.len() as u32, crc.amount()].map(u32::to_le_bytes).as_flattened());
     header.extend([member.path().len() as u16, 0].map(u16::to_le_bytes).as_flattened());
     header.extend(member.path().as_bytes());
-    let mut stream = header.chain(&data[..]);
+    let mut stream = header.chain(&bytes[..]);
     let entry = zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
     Ok(zip.raw_copy_file_touch(entry, DateTime::DEFAULT, Some(member.mode()))?)
 }

@@ -71,7 +71,9 @@ impl State {
         let is_own_frame = |line: &&str| {
             line.starts_with("    at ")
                 && !line.contains(BRIDGE_NAME)
-                && !line.contains("node:internal")
+                && !line.contains("(node:")
+                && !line.starts_with("    at node:")
+                && !line.starts_with("    at async node:")
                 && !line.ends_with("(<anonymous>)")
         };
         let frames: String =

@@ -22,7 +22,9 @@ rules! {
 pub fn check(package: &Package, findings: &mut Findings) {
     let manifest = &package.manifest;
     match &manifest.main {
-        Some(main @ FilePath { path: Some(path), .. }) if package.has_folder(path) => {
+        Some(main @ FilePath { path: Some(path), .. })
+            if package.has_folder(path) && package.file(path).is_none() =>
+        {
             let finding = MAIN_IS_FOLDER
                 .at(&main.place, format!("`{path}` is a folder"))
                 .label("Spirit installs this, then fails to load it");

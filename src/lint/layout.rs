@@ -133,7 +133,7 @@ fn no_zip(package: &Package) -> Option<Diagnostic> {
 /// `None` where the package is plainly small enough, or has a finding on its size already.
 fn packed_size(package: &Package) -> Result<Option<u64>> {
     const SAMPLES: u64 = 32;
-    const SAMPLE: usize = 64 << 10;
+    const SAMPLE: u64 = 64 << 10;
     let total = package.size();
     if let Origin::Archive(path, format) = &package.origin {
         let size = fs_err::metadata(path)?.len();
@@ -144,14 +144,10 @@ fn packed_size(package: &Package) -> Result<Option<u64>> {
     }
     let (stride, mut start, mut ratios) = (total / SAMPLES, 0u64, Vec::new());
     for file in &package.files {
-        let first = start.next_multiple_of(stride) - start;
-        if first < file.size {
-            let content = file.content()?;
-            for offset in (first as usize..content.len()).step_by(stride as usize) {
-                let from = offset.min(content.len().saturating_sub(SAMPLE));
-                let sample = &content[from..content.len().min(from + SAMPLE)];
-                ratios.push((deflated_size(sample) as f64 / sample.len() as f64).min(1.0));
-            }
+        for offset in (start.next_multiple_of(stride) - start..file.size).step_by(stride as usize) {
+            let from = offset.min(file.size.saturating_sub(SAMPLE));
+            let to = file.size.min(from + SAMPLE);
+            ratios.push((deflated_size(file, from..to)? as f64 / (to - from) as f64).min(1.0));
         }
         start += file.size;
     }

@@ -24,16 +24,34 @@ rules! {
 const EXAMPLE_WORDS: [&str; 10] =
     ["example", "sample", "template", "tmpl", "dist", "defaults", "schema", "ts", "js", "md"];
 
+/// A large file is searched in stretches, on all cores. They overlap by more than any credential needs to be told.
+const STRETCH: u64 = 256 << 10;
+const OVERLAP: u64 = 1 << 10;
+
 pub fn check(package: &Package, findings: &mut Findings) -> Result<()> {
-    for found in in_parallel(&package.files, |file| scan(package, file)) {
-        findings.extend(found?);
+    let stretches: Vec<(&File, u64)> = package
+        .files
+        .iter()
+        .flat_map(|file| (0..file.size.max(1)).step_by(STRETCH as usize).map(move |start| (file, start)))
+        .collect();
+    let is_suspect = |&(file, start): &(&File, u64)| {
+        let bytes = file.part(start..file.size.min(start + STRETCH + OVERLAP))?;
+        let needs_whole =
+            start == 0 && (is_env_file(&file.path) || encoding_rs::Encoding::for_bom(&bytes).is_some());
+        io::Result::Ok(needs_whole || credential::find(&bytes).next().is_some())
+    };
+    let mut last_scanned = None;
+    for ((file, _), is_suspect) in stretches.iter().zip(in_parallel(&stretches, is_suspect)) {
+        if is_suspect? && last_scanned.replace(&file.path) != Some(&file.path) {
+            findings.extend(scan(package, file)?);
+        }
     }
     Ok(())
 }
 
 fn is_env_file(path: &str) -> bool {
     let name = path::file_name(path).to_ascii_lowercase();
-    path::is_within(&name.replace('.', "/"), "/env")
+    (name == ".env" || name.starts_with(".env."))
         && !name.split('.').any(|word| EXAMPLE_WORDS.contains(&word))
 }
 

@@ -1,9 +1,10 @@
 //! One file of a package.
 
 use std::borrow::Cow;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -18,39 +19,36 @@ pub struct File {
     pub is_executable: bool,
     /// The rule that let it in, where another would have left it out.
     pub admitted_by: Option<Arc<select::Rule>>,
-    pub(super) source: PathBuf,
-    /// Whether the content stays in memory once read, so that the checks and the archive share one reading.
-    pub(super) is_kept: bool,
-    pub(super) content: OnceLock<Vec<u8>>,
+    pub(super) store: Store,
+}
+
+pub(super) enum Store {
+    /// Read again for each use, which is quicker than filling fresh memory with all files.
+    Disk(PathBuf),
+    Memory(Vec<u8>),
 }
 
 impl File {
     pub(super) fn in_memory(path: String, content: Vec<u8>, is_executable: bool) -> Self {
-        let size = content.len() as u64;
         Self {
             path,
-            size,
+            size: content.len() as u64,
             is_executable,
             admitted_by: None,
-            source: PathBuf::new(),
-            is_kept: true,
-            content: content.into(),
+            store: Store::Memory(content),
         }
     }
 
     pub fn content(&self) -> io::Result<Cow<'_, [u8]>> {
-        if let Some(content) = self.content.get() {
-            return Ok(content.into());
+        self.part(0..self.size)
+    }
+
+    pub fn part(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        let mut buffer = Vec::new();
+        match &self.store {
+            Store::Memory(content) => Ok(content[range.start as usize..range.end as usize].into()),
+            Store::Disk(_) => self.read(range, &mut buffer).map(|()| buffer.into()),
         }
-        let mut content = Vec::with_capacity(self.size as usize + 1);
-        fs_err::File::open(&self.source)?.take(self.size + 1).read_to_end(&mut content)?;
-        if content.len() as u64 != self.size {
-            return Err(io::Error::other(format!(
-                "`{}` changed while it was being read; try again",
-                self.path
-            )));
-        }
-        Ok(if self.is_kept { self.content.get_or_init(|| content).into() } else { content.into() })
     }
 }
 
@@ -67,8 +65,24 @@ impl Member for File {
         self.is_executable
     }
 
-    fn read(&self) -> io::Result<Cow<'_, [u8]>> {
-        self.content()
+    fn read(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
+        let Store::Disk(source) = &self.store else { return buffer.write_all(&self.part(range)?) };
+        let mut file = fs_err::File::open(source)?;
+        if range.start > 0 {
+            file.seek(io::SeekFrom::Start(range.start))?;
+        }
+        // Asking for one byte past the end shows, in the same call, a file that has grown.
+        let (mut filled, end) = (buffer.len(), buffer.len() + (range.end - range.start) as usize);
+        buffer.resize(end + usize::from(range.end == self.size), 0);
+        while filled < end
+            && let count @ 1.. = file.read(&mut buffer[filled..])?
+        {
+            filled += count;
+        }
+        buffer.truncate(filled);
+        let changed =
+            || io::Error::other(format!("`{}` changed while it was being read; try again", self.path));
+        (filled == end).then_some(()).ok_or_else(changed)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::Result;
 
+use super::file::Store;
 use super::select::{self, Chosen, Exclusion};
 use super::{File, Package, in_parallel, miscased_manifest};
 use crate::archive::{Format, LARGEST_UNPACKED, MOST_FILES};
@@ -17,9 +17,6 @@ use crate::{disk, json, path, text};
 
 /// Text that stands in for files on disk, by package path.
 pub type Overlay = BTreeMap<String, String>;
-
-/// A package up to this size stays in memory; a larger one is read again for each use.
-const LARGEST_KEPT: u64 = 64 << 20;
 
 pub fn load(package: &mut Package, root: &Path, overlay: &Overlay) -> Result<()> {
     let (location, other_spelling) = (root.join(manifest::FILE), miscased_manifest(root));
@@ -62,15 +59,9 @@ pub fn load(package: &mut Package, root: &Path, overlay: &Overlay) -> Result<()>
             Some(text) => {
                 File { admitted_by, ..File::in_memory(path, text.clone().into_bytes(), is_executable) }
             }
-            None => File {
-                path,
-                size: metadata.len(),
-                is_executable,
-                admitted_by,
-                source,
-                is_kept: size <= LARGEST_KEPT,
-                content: OnceLock::new(),
-            },
+            None => {
+                File { path, size: metadata.len(), is_executable, admitted_by, store: Store::Disk(source) }
+            }
         }
     };
     package.files = selection.files.into_iter().zip(metadata).map(file).collect();

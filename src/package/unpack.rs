@@ -98,12 +98,12 @@ fn take_entries(package: &mut Package, mut entries: Vec<Entry>, format: Format) 
             finding.help("don't unpack this archive; its author should make it with `spirit-ext pack`"),
         );
     }
-    let bytes = files.get(manifest::FILE).and_then(|file| file.content.get());
+    let bytes = files.get(manifest::FILE).and_then(|file| file.content().ok());
     let other_spelling = files.keys().find(|name| {
         path::file_name(name).eq_ignore_ascii_case(manifest::FILE) && !name.ends_with(manifest::FILE)
     });
     let has_next_format = files.keys().any(|name| name.ends_with(manifest::NEXT_FORMAT_FILE));
-    package.read_manifest(bytes.map(Vec::as_slice), has_next_format, other_spelling.map(String::as_str));
+    package.read_manifest(bytes.as_deref(), has_next_format, other_spelling.map(String::as_str));
     package.files = files.into_values().collect();
     let clashes = package.files.iter().filter(|file| package.has_folder(&file.path));
     let clashes = clashes.map(|file| {
