@@ -1,0 +1,127 @@
+//! The rules on JavaScript, each held against what real Node does with the same files.
+
+use crate::support::Project;
+
+const TOOLS: &str = "{ tools: { lookup_item: () => 1 } }";
+
+/// `files` has a name and a text for each; the first is `main`, and `TOOLS` stands for a working result.
+#[track_caller]
+fn case(module_type: Option<&str>, files: &[(&str, &str)], expected: &[&str]) {
+    let project = Project::new();
+    project.set("/type", module_type).set("/main", files[0].0);
+    for (path, text) in files {
+        project.file(path, text.replace("TOOLS", TOOLS));
+    }
+    assert_eq!(project.problems(""), expected, "{files:?}");
+    project.run("run-tool lookup_item").exits((!expected.is_empty()).into());
+}
+
+#[track_caller]
+fn module(main: &str, other: &str, expected: &[&str]) {
+    case(Some("module"), &[("index.js", main), ("other.js", other)], expected);
+}
+
+#[track_caller]
+fn commonjs(main: &str, other: &str, expected: &[&str]) {
+    case(None, &[("index.js", main), ("other.js", other)], expected);
+}
+
+#[test]
+fn forms_of_activate_in_a_module() {
+    let named = "export const activate = () => (TOOLS);";
+    module("export * from './other.js';", named, &[]);
+    module("export { activate as default } from './other.js';", named, &[]);
+    module("import * as all from './other.js'; export default all;", named, &[]);
+    module("import a from './other.js'; export { a as activate };", "export default () => (TOOLS);", &[]);
+    module("export { default } from './other.js';", "export default { activate() { return TOOLS; } };", &[]);
+    module("const e = {}; e.activate = () => (TOOLS); export default e;", "", &[]);
+    module("export const { activate } = { activate: () => (TOOLS) };", "", &[]);
+    module("export let activate = null; activate = () => (TOOLS);", "", &[]);
+    module(
+        "export * from './other.js';",
+        "export * from './index.js'; export default () => (TOOLS);",
+        &["no-activate"],
+    );
+    module("export * as activate2 from './other.js';", named, &["no-activate"]);
+    module("export const activate = TOOLS;", "", &["no-activate"]);
+    module("export default TOOLS;", "", &["no-activate"]);
+    module("export default class { static activate() {} }", "", &["no-activate"]);
+    module("export { activate } from './other.js';", "export const other = 1;", &["missing-export"]);
+}
+
+#[test]
+fn forms_of_activate_in_commonjs() {
+    commonjs("module.exports = require('./other');", "exports.activate = () => (TOOLS);", &[]);
+    commonjs("Object.assign(exports, { activate: () => (TOOLS) });", "", &[]);
+    commonjs("Object.defineProperty(exports, 'activate', { get: () => () => (TOOLS) });", "", &[]);
+    commonjs("exports = module.exports = {}; exports.activate = () => (TOOLS); return;", "", &[]);
+    commonjs("this.activate = () => (TOOLS);", "", &[]);
+    commonjs(
+        "Object.defineProperty(exports, '__esModule', { value: true }); exports.default = () => (TOOLS);",
+        "",
+        &["no-activate"],
+    );
+    commonjs("module.exports = require('./other');", "module.exports = { start() {} };", &["no-activate"]);
+    commonjs("exports.activate = () => (TOOLS); require('./missing');", "", &["missing-import"]);
+    commonjs(
+        "exports.activate = () => (TOOLS); require('./other');",
+        "require('zod');",
+        &["unbundled-import"],
+    );
+}
+
+#[test]
+fn what_cannot_be_proved_is_not_reported() {
+    for line in [
+        "await import('optional').catch(() => null);",
+        "const name = 'node:fs'; await import(name);",
+        "if (process.platform === 'none') await import('optional');",
+        "const load = () => import('optional'); try { await load(); } catch {}",
+        "const require = (name) => name; require('optional');",
+        "if (typeof module !== 'undefined') module.exports = {};",
+        "const __dirname = '.'; String(__dirname);",
+        "import './other.js?v=1'; import 'data:text/javascript,'; import 'fs/promises';",
+    ] {
+        module(&format!("{line}\nexport default () => (TOOLS);"), "", &[]);
+    }
+}
+
+#[test]
+fn what_fails_on_load_is_reported() {
+    for (line, rule) in [
+        ("await import('zod');", "unbundled-import"),
+        (
+            "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url); require('zod');",
+            "unbundled-import",
+        ),
+        ("const fs = require('fs');", "module-type-mismatch"),
+        ("String(__dirname);", "module-type-mismatch"),
+        ("import 'node:nothing';", "missing-import"),
+        ("import '../outside.js';", "missing-import"),
+        ("let a; let a;", "syntax-error"),
+        ("const r = /(/;", "syntax-error"),
+        ("const a = <b/>;", "syntax-error"),
+    ] {
+        module(&format!("{line}\nexport default () => (TOOLS);"), "", &[rule]);
+    }
+}
+
+#[test]
+fn the_nearest_manifest_and_the_extension_decide_the_format() {
+    case(
+        Some("module"),
+        &[
+            ("index.js", "export { activate } from './a.cjs';"),
+            ("a.cjs", "exports.activate = () => (TOOLS);"),
+        ],
+        &[],
+    );
+    case(Some("commonjs"), &[("index.mjs", "export default () => (TOOLS);")], &[]);
+    case(None, &[("index.cjs", "export default () => (TOOLS);")], &["module-type-mismatch"]);
+    let project = Project::new();
+    project
+        .set("/main", "lib/index.js")
+        .file("lib/index.js", "exports.activate = () => {};")
+        .file("lib/package.json", "{}");
+    assert_eq!(project.problems(""), ["no-zip-possible"]);
+}

@@ -1,0 +1,55 @@
+use serde_json::json;
+
+use crate::support::{MANIFEST, Project, utf_16};
+
+#[test]
+fn only_the_mistakes_change_and_a_second_run_changes_nothing() {
+    let good = MANIFEST.replace("  ", "\t").replace('\n', "\r\n");
+    let bad = good
+        .replace("displayName", "displayname")
+        .replace("\"cli\"", "\"CLI\"")
+        .replace("inputSchema", "input_schema");
+    for saved in [bad.clone().into_bytes(), format!("\u{feff}{bad}").into_bytes(), utf_16(&bad)] {
+        let project = Project::new();
+        project
+            .file("package.json", saved)
+            .run("validate --fix")
+            .ok()
+            .says("Fixed")
+            .says("+\t\t\"displayName\"");
+        assert_eq!(project.read("package.json"), good);
+        assert_eq!(project.json("validate --fix")["fixed"], json!([]));
+    }
+}
+
+#[test]
+fn fixes_that_uncover_others_are_followed_through() {
+    let project = Project::with_code("import './lib/a.js'; export default () => {};");
+    project.file("lib/a.js", "import './b.js';").file("lib/b.js", "").file("assets/icon.svg", "");
+    project
+        .set("/files", json!([]))
+        .set("/spiritExtension/icon", "assets\\icon.svg")
+        .set("/spiritExtension/requestedCapabilities", json!(null));
+    project.run("validate --fix --deny-warnings").ok();
+    let manifest = project.read_json("package.json");
+    assert_eq!(manifest["files"], json!(["assets/icon.svg", "lib/a.js", "lib/b.js"]));
+    assert_eq!(manifest["spiritExtension"]["icon"], "assets/icon.svg");
+}
+
+#[test]
+fn what_is_not_safe_is_left_alone() {
+    let project = Project::new();
+    // Mending the key would turn a skipped value into one that Spirit refuses.
+    let before = project.set("/spiritExtension/activationEvent", json!(["whenever"])).read("package.json");
+    project.run("validate --fix").says("unknown-key");
+    assert_eq!(project.read("package.json"), before);
+
+    let legacy: Vec<u8> = MANIFEST
+        .replace("Acme", "Acm\u{e9}")
+        .replace("\"cli\"", "\"CLI\"")
+        .chars()
+        .map(|c| c as u8)
+        .collect();
+    project.file("package.json", &legacy).run("validate --fix").fails(1, "invalid-utf-8");
+    assert_eq!(project.bytes("package.json"), legacy);
+}

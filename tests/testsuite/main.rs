@@ -1,0 +1,23 @@
+//! End-to-end tests: the real binary, with real Node, npm and archives.
+
+mod add;
+mod archives;
+mod book;
+mod code;
+mod conformance;
+mod diff;
+mod fix;
+mod host;
+mod install;
+mod new;
+mod pack;
+mod properties;
+mod registry;
+mod rules;
+mod run_tool;
+mod scenarios;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod typescript;
+mod validate;

@@ -1,0 +1,104 @@
+use serde_json::{Value, json};
+
+use crate::support::{Project, column, utf_16};
+
+fn counter() -> Project {
+    Project::with_code(
+        "let calls = 0; export default () => ({ tools: { lookup_item: (c) => (c.log('one'), c.log('two'), { calls: ++calls, list: [1] }) } });",
+    )
+}
+
+fn scenario(project: &Project, name: &str, steps: Value) {
+    project.file(&format!("tests/{name}.json"), format!("{:#}", json!({ "version": 1, "steps": steps })));
+}
+
+#[test]
+fn steps_share_an_activation_and_scenarios_share_nothing() {
+    let project = counter();
+    let call = |calls: u32| json!({ "call": "lookup_item", "expect": { "json": { "calls": calls } } });
+    scenario(
+        &project,
+        "a",
+        json!([call(1), { "set": { "region": "eu" }, "expect": { "settings": { "region": "eu" }, "logs": [] } }, call(2)]),
+    );
+    scenario(
+        &project,
+        "more/b",
+        json!([{ "call": "lookup_item", "expect": { "json": { "calls": 1 }, "settings": { "region": "us" }, "logs": ["one", "two"] } }]),
+    );
+    project
+        .file("tests/fixtures/data.json", "[]")
+        .file("tests/a.json", utf_16(&project.read("tests/a.json")));
+    project.run("test").ok().says("test more/b (cli) ... ok").says("4 passed; 0 failed");
+    let report = project.json("test more --host desktop");
+    assert_eq!((column(&report["tests"], "name"), &report["filteredOut"]), (vec!["more/b"], &json!(3)));
+    project.run("test nothing").fails(1, "no scenario matches");
+    counter().run("test").fails(1, "there is no scenario");
+}
+
+#[test]
+fn each_kind_of_expectation_can_fail() {
+    let project = counter();
+    for (expect, message) in [
+        (
+            json!({ "output": "{\n  \"calls\": 7,\n  \"list\": [\n    1\n  ]\n}" }),
+            "-  \"calls\": 7,\n    +  \"calls\": 1,",
+        ),
+        (json!({ "contains": ["calls", "absent"] }), "doesn't hold \"absent\""),
+        (json!({ "json": { "list": [] } }), "has 1 item at /list, not 0"),
+        (json!({ "json": null }), "not null"),
+        (json!({ "error": true }), "expected an error"),
+        (json!({ "logs": ["two", "one"] }), "the logs don't hold \"one\""),
+        (json!({ "messageBoxes": [{}] }), "has 0 items, not 1"),
+        (json!({ "settings": { "region": "eu" } }), "is \"us\", not \"eu\""),
+        (json!({ "settings": { "regoin": null } }), "did you mean `region`"),
+    ] {
+        scenario(&project, "a", json!([{ "call": "lookup_item", "expect": expect }]));
+        project.run("test --host cli").fails(1, message).says("tests/a.json:7:9: step 1");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_scenario_is_an_error_at_its_line() {
+    let project = counter();
+    for (step, message) in [
+        (
+            json!({ "call": "lookup_item", "expct": {} }),
+            "tests/a.json:6:7: unknown key `expct`; did you mean `expect`?",
+        ),
+        (json!({ "call": "lookup_item", "prompt": true }), "exactly one of"),
+        (json!({ "set": {}, "expect": { "output": "" } }), "no output"),
+        (json!({ "call": "lookup", "expect": { "error": true } }), "declares no tool `lookup`"),
+        (json!({ "emit": "onStartup" }), "doesn't list"),
+    ] {
+        scenario(&project, "a", json!([step]));
+        project.run("test").fails(1, message);
+    }
+    project.file("tests/a.json", r#"{"version": 2, "steps": []}"#).run("test").fails(1, "update spirit-ext");
+    project.file("tests/a.json", "{").run("test").fails(1, "tests/a.json:1:1");
+}
+
+#[test]
+fn update_rewrites_only_the_outputs() {
+    let project = Project::with_tool("return c.arguments.id ?? Object.keys(c.host).join();");
+    let text = "{\r\n\t\"version\": 1,\r\n\t\"steps\": [{\"call\": \"lookup_item\", \"args\": {\"id\": \"new\"}, \"expect\": {\"output\": \"old\"}}]\r\n}";
+    project.file("tests/a.json", text).run("test --update").ok().says("updated");
+    assert_eq!(project.read("tests/a.json"), text.replace("old", "new"));
+    project
+        .replace("tests/a.json", "\"id\": \"new\"", "")
+        .run("test --update")
+        .fails(1, "the hosts give different outputs");
+}
+
+#[test]
+fn a_saved_call_replays_and_fits_the_published_schema() {
+    let project = Project::template("tool");
+    project.run("run-tool lookup_item id=a1 --setting region=eu --save europe").ok();
+    project.run("run-tool lookup_item id=zz --save unknown").exits(1);
+    project.run("run-tool lookup_item id=a2 --save europe").fails(1, "exists already");
+    project.run("run-tool lookup_item id=a2 --save ../outside").exits(2);
+    project.run("test").ok().says("4 passed");
+    let validator = jsonschema::validator_for(&project.run("schema scenario").json()).unwrap();
+    assert!(validator.is_valid(&project.read_json("tests/europe.json")));
+    project.replace("index.js", "36.5", "37").run("test europe").fails(1, "--update");
+}

@@ -1,0 +1,173 @@
+//! Real dependencies, real esbuild and real tsc. These tests need npm's registry, or a mirror.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::support::{Project, Run, TOOL, column, handler};
+
+const INSTALL: &str = "npm install --no-audit --no-fund --prefer-offline";
+
+/// One installation, for the tests that only borrow programs and packages.
+static TOOLS: LazyLock<Project> = LazyLock::new(|| {
+    let mut project = Project::template("typescript");
+    let lasting = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("tools");
+    std::fs::create_dir_all(&lasting).unwrap();
+    std::fs::copy(project.root.join("package.json"), lasting.join("package.json")).unwrap();
+    project.root = lasting;
+    project.program(&format!("{INSTALL} zod yaml adm-zip")).ok();
+    project
+});
+
+fn tsc(project: &Project) -> Run {
+    let program = TOOLS.root.join("node_modules/typescript/bin/tsc");
+    Run::of(std::process::Command::new("node").arg(program).current_dir(&project.root), b"")
+}
+
+/// A dependency that finds a file of its own at run time.
+fn add_reader(project: &Project) {
+    project.file(
+        "node_modules/reader/package.json",
+        r#"{"name": "reader", "version": "1.0.0", "main": "lib/index.js"}"#,
+    );
+    project.file(
+        "node_modules/reader/lib/index.js",
+        "exports.word = require('fs').readFileSync(__dirname + '/../words/a.txt', 'utf8');",
+    );
+    project
+        .file("node_modules/reader/words/a.txt", "lamp")
+        .file("node_modules/reader/LICENSE", "The reader's licence.");
+}
+
+#[test]
+fn real_dependencies_work_from_both_archives_without_node_modules() {
+    let project = Project::template("typescript");
+    project.run("test").fails(1, "run `npm install`");
+    project.program(&format!("{INSTALL} zod adm-zip jsonc-parser")).ok();
+    project.program("npm run check").ok();
+    project.run("test").ok();
+    project.run("validate --deny-warnings").ok();
+    project.run("registry-entry").ok();
+
+    add_reader(&project);
+    project.file("src/lib/near.txt", "near").file(
+        "src/lib/near.ts",
+        "import fs from 'node:fs';\nexport const near = fs.readFileSync(__dirname + '/near.txt', 'utf8');",
+    );
+    let body = "const zip = new AdmZip();\nzip.addFile('a', Buffer.from(z.string().parse(c.arguments.id as string)));\n\
+                return [zip.readAsText('a'), parse('[1, /* two */ 2]'), word, near];";
+    let imports = "import { z } from 'zod'; import AdmZip from 'adm-zip'; import { parse } from 'jsonc-parser'; import { word } from 'reader'; import { near } from './lib/near.js';\n";
+    project.file("src/index.ts", imports.to_owned() + &handler(body));
+    project.run("run-tool lookup_item --no-check").fails(1, "index.ts:4:");
+    project.run("pack --zip --tarball").ok().never_says("warning");
+
+    let (ours, theirs) = (
+        project.json("pack --list"),
+        project.program("npm pack --dry-run --json --foreground-scripts=false").ok().json(),
+    );
+    let mut expected = column(&theirs[0]["files"], "path");
+    expected.sort_unstable();
+    assert_eq!(column(&ours["files"], "path"), expected);
+    let licences = project.read("dist/THIRD-PARTY-LICENSES.txt");
+    assert!(
+        ["zod@", "adm-zip@", "jsonc-parser@", "Permission is hereby granted", "The reader's licence."]
+            .iter()
+            .all(|text| licences.contains(text))
+    );
+
+    std::fs::remove_dir_all(project.root.join("node_modules")).unwrap();
+    for archive in ["acme-stock-0.1.0.zip", "acme-stock-0.1.0.tgz"] {
+        assert_eq!(
+            project.run(&format!("run-tool lookup_item id=a1 --package {archive}")).ok().json(),
+            json!(["a1", [1, 2], "lamp", "near"])
+        );
+    }
+}
+
+#[test]
+fn add_bundler_mends_a_commonjs_package() {
+    let project = Project::with_code(
+        "const { word } = require('reader');\nexports.activate = () => ({ tools: { lookup_item: () => word + require('fs').readFileSync(__dirname + '/a.txt') } });",
+    );
+    project
+        .set("/type", json!(null))
+        .set("/files", json!(["a.txt"]))
+        .file("a.txt", "s")
+        .run("validate")
+        .fails(1, "add bundler");
+    project.run("add bundler").ok();
+    project.run("add bundler").fails(1, "already");
+    project.program(INSTALL).ok();
+    add_reader(&project);
+    project.run("pack --zip").ok();
+    assert_eq!(project.run("run-tool lookup_item --package acme-stock-1.2.0.zip").ok().stdout, "lamps\n");
+    assert_eq!(project.json("validate")["diagnostics"], json!([]));
+}
+
+#[test]
+fn bundles_of_real_packages_raise_no_false_alarm() {
+    let entry = "import { z } from 'zod'; import YAML from 'yaml'; import AdmZip from 'adm-zip';\n"
+        .to_owned()
+        + &handler("return [z.string().parse('a'), YAML.parse('1'), typeof AdmZip];");
+    TOOLS.file("entry.js", entry);
+    let banner = "\"import{createRequire}from'module';const require=createRequire(import.meta.url);\"";
+    TOOLS.file("bundle.mjs", "import { buildSync } from 'esbuild'; const [format, minify, js] = process.argv.slice(2);\n\
+        console.log(buildSync({ entryPoints: ['entry.js'], bundle: true, platform: 'node', write: false, format, minify: minify == 'true', banner: { js } }).outputFiles[0].text);");
+    for (format, main, banner) in [("esm", "a.mjs", banner), ("esm", "a.mjs", "''"), ("cjs", "a.cjs", "''")] {
+        for minify in [false, true] {
+            let project = Project::new();
+            project.set("/main", main).file(
+                main,
+                TOOLS.program(&format!("node bundle.mjs {format} {minify} {banner}")).ok().stdout,
+            );
+            assert_eq!(project.problems(""), [""; 0], "{format} {minify}");
+            // Without the banner the bundle does fail, but only a run can show that.
+            project.run("pack").exits((format == "esm" && banner == "''").into());
+        }
+    }
+}
+
+#[test]
+fn the_templates_pass_tsc_and_mistakes_do_not() {
+    for template in ["prompt", "full", "tool"] {
+        tsc(&Project::template(template)).ok();
+    }
+    for (old, new, message) in [
+        ("settings.get(\"region\")", "settings.get(\"regoin\")", "regoin"),
+        ("async lookup_item(", "async other(", "other"),
+        ("ITEMS.get(id)", "ITEMS.get(id.toFixed())", "toFixed"),
+        ("const { price", "await settings.set(\"region\", \"asia\");\nconst { price", "asia"),
+    ] {
+        let run = tsc(Project::template("tool").replace("index.js", old, new)).says(message);
+        assert_ne!(run.code, Some(0));
+    }
+    let project = Project::template("tool");
+    project.run("add tool order_item").ok();
+    tsc(&project).says("'order_item' is missing");
+}
+
+#[test]
+fn schemas_become_the_types_that_they_describe() {
+    let project = Project::template("tool");
+    let schema = json!({
+        "type": "object", "required": ["tree", "a-b"], "$defs": { "tree": { "properties": { "kids": { "items": { "$ref": "#/$defs/tree" } } } } },
+        "properties": {
+            "tree": { "$ref": "#/$defs/tree" }, "a-b": { "enum": ["x", 1, null], "description": "ends */ early" },
+            "list": { "type": "array", "items": { "type": ["string", "integer"] } }, "map": { "type": "object", "additionalProperties": { "type": "boolean" } },
+            "either": { "oneOf": [{ "const": "a" }, { "type": "array", "prefixItems": [{ "type": "number" }] }] },
+        },
+    });
+    project.set(&format!("{TOOL}/inputSchema"), schema).run("types").ok();
+    let check = |value: &str| {
+        tsc(project.file("index.js", format!("/** @type {{import('./spirit.js').ToolArguments['lookup_item']}} */\nexport const a = {value};")))
+    };
+    check("{ tree: { kids: [{}] }, 'a-b': null, list: ['a', 1], map: { k: true }, either: [1, 'b'] }").ok();
+    for wrong in [
+        "{ tree: {} }",
+        "{ tree: {}, 'a-b': 2 }",
+        "{ tree: {}, 'a-b': 1, list: [true] }",
+        "{ tree: {}, 'a-b': 1, map: { k: 1 } }",
+    ] {
+        check(wrong).says("error TS");
+    }
+}
