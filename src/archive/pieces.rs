@@ -11,8 +11,10 @@ use std::sync::mpsc;
 use super::Member;
 use super::deflate::Deflater;
 
-/// A multiple of tar's block. Each cut costs a few KiB, since a piece can't refer back to the one before.
-const PIECE: u64 = 1 << 20;
+/// Each cut costs about a KiB, since a piece can't refer back to the one before.
+const LARGEST_PIECE: u64 = 1 << 20;
+/// A multiple of tar's block. Pieces shrink to this near the end, so that the cores finish together.
+const SMALLEST_PIECE: u64 = 256 << 10;
 /// About what a file takes beside its content.
 const HEADER: u64 = 1 << 10;
 
@@ -47,16 +49,25 @@ impl<M> Piece<'_, M> {
 }
 
 fn cut<M: Member>(members: &[M]) -> Vec<Piece<'_, M>> {
-    let (mut pieces, mut parts, mut filled) = (Vec::new(), Vec::new(), 0);
+    let size_for =
+        |left: u64| (left / 3).next_multiple_of(SMALLEST_PIECE).clamp(SMALLEST_PIECE, LARGEST_PIECE);
+    let mut left: u64 = members.iter().map(|member| member.size() + HEADER).sum();
+    let (mut pieces, mut parts, mut room) = (Vec::new(), Vec::new(), size_for(left));
     for member in members {
-        for start in (0..member.size().max(1)).step_by(PIECE as usize) {
-            if filled >= PIECE {
+        let mut start = 0;
+        loop {
+            if room == 0 {
                 pieces.push(Piece { parts: std::mem::take(&mut parts), is_last: false });
-                filled = 0;
+                room = size_for(left);
             }
-            let end = member.size().min(start + PIECE);
-            filled += end - start + HEADER;
+            let end = member.size().min(start + size_for(left));
+            let taken = end - start + if end == member.size() { HEADER } else { 0 };
+            (room, left) = (room.saturating_sub(taken), left - taken);
             parts.push(Part { member, range: start..end });
+            start = end;
+            if end == member.size() {
+                break;
+            }
         }
     }
     pieces.push(Piece { parts, is_last: true });

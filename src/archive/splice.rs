@@ -4,9 +4,10 @@
 //! and don't state their length, so finding that mark means stepping over every code. Nothing is inflated.
 
 /// Codes up to this long are looked up at once.
-const QUICK_BITS: u32 = 11;
+const QUICK_BITS: usize = 11;
 /// Lets every look take eight bytes.
 pub const PADDING: usize = 16;
+const QUICK_SIZE: usize = 1 << QUICK_BITS;
 const END_OF_BLOCK: usize = 256;
 const LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
@@ -67,11 +68,11 @@ fn code_lengths(bits: &mut Bits<'_>, count: usize) -> Option<Vec<u8>> {
     for &symbol in &LENGTH_ORDER[..4 + bits.take(4)?] {
         own_lengths[symbol] = bits.take(3)? as u8;
     }
-    let (code, mut lengths) = (Code::new(&own_lengths, |_| 0), Vec::new());
+    let (codes, mut lengths) = (codes(&own_lengths), Vec::new());
     while lengths.len() < count {
-        let step = code.find(bits.look()?)?;
-        bits.position += usize::from(step.width);
-        let (length, repeats) = match step.symbol {
+        let code = find(&codes, bits.look()?)?;
+        bits.position += code.length;
+        let (length, repeats) = match code.symbol {
             16 => (*lengths.last()?, 3 + bits.take(2)?),
             17 => (0, 3 + bits.take(3)?),
             18 => (0, 11 + bits.take(7)?),
@@ -82,76 +83,85 @@ fn code_lengths(bits: &mut Bits<'_>, count: usize) -> Option<Vec<u8>> {
     Some(lengths)
 }
 
+/// Both alphabets share one table, and each step names the next one's half, so the loop has nothing to mispredict.
 fn skip_codes(bits: &mut Bits<'_>, literal_lengths: &[u8], distance_lengths: &[u8]) -> Option<()> {
-    let literals =
-        Code::new(
-            literal_lengths,
-            |symbol| if (265..285).contains(&symbol) { (symbol - 261) / 4 } else { 0 },
-        );
-    let distances = Code::new(distance_lengths, |symbol| (symbol / 2).saturating_sub(1));
-    loop {
-        // A length with its distance takes 48 bits at most, so one look serves until 9 are used.
-        let (mut window, mut used) = (bits.look()?, 0);
-        while used <= 9 {
-            let step = literals.find(window)?;
-            (window, used) = (window >> step.width, used + step.width);
-            if usize::from(step.symbol) > END_OF_BLOCK {
-                let width = distances.find(window)?.width;
-                (window, used) = (window >> width, used + width);
-            } else if usize::from(step.symbol) == END_OF_BLOCK {
-                bits.position += usize::from(used);
-                return Some(());
+    let alphabets = [codes(literal_lengths), codes(distance_lengths)];
+    let mut quick = [Step::default(); 2 * QUICK_SIZE];
+    for (half, table) in quick.chunks_mut(QUICK_SIZE).enumerate() {
+        let mut size = 1;
+        for code in alphabets[half].iter().take_while(|code| code.length <= QUICK_BITS) {
+            // What is in the table holds whatever bit comes next.
+            while size < 1 << code.length {
+                table.copy_within(..size, size);
+                size *= 2;
             }
+            table[code.pattern] = Step::over(code, half * QUICK_SIZE);
         }
-        bits.position += usize::from(used);
+        (size..QUICK_SIZE).step_by(size).for_each(|start| table.copy_within(..size, start));
+    }
+    let mut half = 0;
+    loop {
+        let mut window = bits.look()?;
+        // Two quick steps take 40 bits at most, which leaves enough to look at a third.
+        for _ in 0..3 {
+            let step = quick[((window as usize % QUICK_SIZE) | half) % quick.len()];
+            if step.width == 0 {
+                let code = find(&alphabets[half / QUICK_SIZE], window)?;
+                if code.symbol == END_OF_BLOCK {
+                    bits.position += code.length;
+                    return Some(());
+                }
+                let step = Step::over(code, half);
+                (bits.position, half) = (bits.position + usize::from(step.width), step.next_half.into());
+                break;
+            }
+            window >>= step.width;
+            (bits.position, half) = (bits.position + usize::from(step.width), step.next_half.into());
+        }
     }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Step {
-    symbol: u16,
-    /// The code with its extra bits; 0 for no code.
-    width: u8,
+    /// The code with its extra bits; 0 for a long code, and at the end of the block.
+    width: u16,
+    next_half: u16,
 }
 
-/// A canonical Huffman code.
+impl Step {
+    fn over(&Code { symbol, length, .. }: &Code, half: usize) -> Self {
+        let (width, next_half) = match symbol {
+            _ if half > 0 => (length + (symbol / 2).saturating_sub(1), 0),
+            ..END_OF_BLOCK => (length, 0),
+            END_OF_BLOCK => (0, 0),
+            265..285 => (length + (symbol - 261) / 4, QUICK_SIZE),
+            _ => (length, QUICK_SIZE),
+        };
+        Self { width: width as u16, next_half: next_half as u16 }
+    }
+}
+
 struct Code {
-    quick: [Step; 1 << QUICK_BITS],
-    /// Each longer code's bits, their mask, and its step.
-    long: Vec<(u64, u64, Step)>,
+    symbol: usize,
+    length: usize,
+    /// As in the stream, with the first bit at the bottom.
+    pattern: usize,
 }
 
-impl Code {
-    fn new(lengths: &[u8], extra_bits: fn(usize) -> usize) -> Self {
-        let mut symbols: Vec<usize> = (0..lengths.len()).filter(|&symbol| lengths[symbol] > 0).collect();
-        symbols.sort_by_key(|&symbol| lengths[symbol]);
-        let mut code = Self { quick: [Step::default(); _], long: Vec::new() };
-        // The next code, with its first bit at the top. The stream has that bit at the bottom.
-        let mut next = 0u32;
-        for symbol in symbols {
-            let (length, pattern) = (u32::from(lengths[symbol]), next.reverse_bits());
-            let step = Step { symbol: symbol as u16, width: (length as usize + extra_bits(symbol)) as u8 };
-            next = next.wrapping_add(1 << (32 - length));
-            if length > QUICK_BITS {
-                code.long.push((pattern.into(), (1 << length) - 1, step));
-            } else {
-                code.quick
-                    .iter_mut()
-                    .skip(pattern as usize)
-                    .step_by(1 << length)
-                    .for_each(|slot| *slot = step);
-            }
-        }
-        code
-    }
+/// The canonical Huffman code with these lengths, shortest first.
+fn codes(lengths: &[u8]) -> Vec<Code> {
+    let mut symbols: Vec<usize> = (0..lengths.len()).filter(|&symbol| lengths[symbol] > 0).collect();
+    symbols.sort_by_key(|&symbol| lengths[symbol]);
+    let mut next = 0u32;
+    let code = |symbol: usize| {
+        let (length, pattern) = (usize::from(lengths[symbol]), next.reverse_bits() as usize);
+        next = next.wrapping_add(1 << (32 - length));
+        Code { symbol, length, pattern }
+    };
+    symbols.into_iter().map(code).collect()
+}
 
-    #[inline]
-    fn find(&self, window: u64) -> Option<Step> {
-        match self.quick[window as usize % self.quick.len()] {
-            Step { width: 0, .. } => {
-                self.long.iter().find(|(pattern, mask, _)| window & mask == *pattern).map(|&(.., step)| step)
-            }
-            step => Some(step),
-        }
-    }
+/// Searches from the end, since it is the long codes that the quick table lacks.
+fn find(codes: &[Code], window: u64) -> Option<&Code> {
+    codes.iter().rfind(|code| window as usize & ((1 << code.length) - 1) == code.pattern)
 }

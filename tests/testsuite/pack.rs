@@ -42,7 +42,7 @@ fn the_same_input_gives_the_same_bytes() {
     // Pinned, so that another system or a new dependency can't change the bytes unnoticed.
     assert_eq!(
         packed,
-        ["166dd9e305ceb481dd7a8e2994b0f6c4dc3b7a8f 6e028e3b88354be34ef3e92c11cca40e3fbd95d4"; 2]
+        ["c36176f2e26311ad2570e4a1b297df82ba295686 5ffd7e4d39fe5ffdffdfa9c6bc370d27f1a1ef5e"; 2]
     );
 }
 

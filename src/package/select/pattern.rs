@@ -10,6 +10,18 @@ pub struct Pattern {
     alternatives: Vec<Vec<Segment>>,
     /// Some alternative is a bare name, with or without a slash at its end.
     is_relative: bool,
+    /// Names with all these must be in a path that matches.
+    initials: Initials,
+}
+
+/// The first bytes of some names, as a set. It rules out most of npm's own patterns in one step.
+#[derive(Debug, Clone, Copy)]
+pub struct Initials(u128);
+
+impl Initials {
+    pub fn of<'n>(names: impl Iterator<Item = &'n str>) -> Self {
+        Self(names.filter_map(|name| name.bytes().next()).fold(0, |set, byte| set | 1 << (byte % 128)))
+    }
 }
 
 #[derive(Debug)]
@@ -56,7 +68,14 @@ impl Pattern {
         let is_bare =
             |segments: &Vec<Segment>| segments.len() == 1 || (segments.len() == 2 && segments[1].is_empty());
         let is_negated = (text.len() - body.len()) % 2 == 1;
-        Some(Self { is_negated, is_relative: alternatives.iter().any(is_bare), alternatives })
+        let needed = alternatives.iter().map(|segments| Initials::of(segments.iter().map(Segment::start)));
+        let initials = Initials(needed.fold(u128::MAX, |shared, own| shared & own.0));
+        Some(Self { is_negated, is_relative: alternatives.iter().any(is_bare), initials, alternatives })
+    }
+
+    /// False only where `matches` would be too. A descent may match with just the start of a pattern.
+    pub fn may_match(&self, present: Initials, question: Question) -> bool {
+        question == Question::Descent || self.initials.0 & !present.0 == 0
     }
 
     /// `names` lead from the pattern's own folder to the entry.
@@ -90,6 +109,15 @@ impl Pattern {
 impl Segment {
     fn is_empty(&self) -> bool {
         matches!(self, Self::Literal(text) if text.is_empty())
+    }
+
+    /// What every name that matches starts with.
+    fn start(&self) -> &str {
+        match self {
+            Self::Literal(text) => text,
+            Self::Wildcard(wildcard) => &wildcard.prefix,
+            Self::AnyFolders => "",
+        }
     }
 
     fn matches(&self, name: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result};
 
 use super::layers::{self, DEFAULTS, IgnoreFile, Layer, PackageRules, Rule};
-use super::pattern::Question;
+use super::pattern::{Initials, Question};
 use super::{Chosen, Exclusion, Selection};
 use crate::archive::MOST_FILES;
 use crate::manifest::{self, npm::Fields};
@@ -93,12 +93,16 @@ impl Walk {
     /// Whether the entry passes, and the last rule that had a say.
     fn judge(&self, question: Question) -> (bool, Option<&Arc<Rule>>) {
         let (mut passes, mut decider) = (true, None);
+        let present = Initials::of(self.names.iter().map(String::as_str));
         for (depth, frame) in self.frames.iter().enumerate() {
             if !passes && !frame.is_exact {
                 continue;
             }
             for rule in frame.layers.iter().flat_map(|layer| layer.iter()) {
-                if rule.pattern.is_negated != passes && rule.pattern.matches(&self.names[depth..], question) {
+                if rule.pattern.is_negated != passes
+                    && rule.pattern.may_match(present, question)
+                    && rule.pattern.matches(&self.names[depth..], question)
+                {
                     (passes, decider) = (!passes, Some(rule));
                 }
             }

@@ -8,7 +8,7 @@ const DEEPEST_GROUP: usize = 3;
 pub struct Wildcard {
     tokens: Vec<Token>,
     /// The literal text at both ends, which rejects most names at once.
-    prefix: String,
+    pub prefix: String,
     suffix: String,
 }
 
