@@ -6,8 +6,7 @@
  * @typedef {{ resolve(value: unknown): void, reject(error: Error): void }} Waiter
  */
 
-const { writeSync } = require("node:fs");
-const net = require("node:net");
+const { readSync, writeSync } = require("node:fs");
 
 // Taken now, since the extension may replace any global.
 const { parse, stringify } = JSON;
@@ -16,17 +15,15 @@ const { setImmediate } = globalThis;
 // The protocol has channels of its own, so nothing that is printed can reach it.
 const [port, token] = (process.env.SPIRIT_EXT_CHANNEL ?? "").split(":");
 delete process.env.SPIRIT_EXT_CHANNEL;
-const channel = port
-  ? net.connect({ host: "127.0.0.1", port: Number(port), noDelay: true })
-  : new net.Socket({ fd: 3, writable: false });
-if (port) channel.write(token);
+/** @type {import("node:net").Socket | undefined} */
+let channel;
 
 /** @param {Fields} message */
 function send(message) {
   const whole = (/** @type {string} */ _, /** @type {unknown} */ value) =>
     typeof value === "string" ? Buffer.from(value).toString() : value;
   const line = Buffer.from(`\n${stringify(message, whole)}\n`);
-  if (port) channel.write(line);
+  if (port) listen().write(line);
   else for (let sent = 0; sent < line.length; ) sent += writeSync(4, line, sent);
 }
 
@@ -37,8 +34,48 @@ let isBusy = false;
 
 // While a request runs, only the extension keeps the event loop alive. If it empties, nothing is left to answer.
 function holdLoop() {
-  if (isBusy && waiters.size === 0) channel.unref();
-  else channel.ref();
+  if (isBusy && waiters.size === 0) channel?.unref();
+  else if (channel) channel.ref();
+  else setImmediate(poll);
+}
+
+// Loading Node's sockets takes up to a third as long as its start, so a short run polls instead.
+const POLLING_MS = 100;
+const block = Buffer.alloc(1 << 16);
+
+function poll() {
+  if (channel) return;
+  try {
+    const length = readSync(3, block);
+    if (length === 0) process.exit();
+    accept(block.subarray(0, length));
+  } catch (error) {
+    if (/** @type {Fields} */ (error).code !== "EAGAIN") throw error;
+  }
+  holdLoop();
+}
+
+function listen() {
+  if (channel) return channel;
+  const { connect, Socket } = require("node:net");
+  channel = port
+    ? connect({ host: "127.0.0.1", port: Number(port), noDelay: true })
+    : new Socket({ fd: 3, writable: false });
+  channel.on("data", accept).on("close", () => process.exit());
+  holdLoop();
+  return channel;
+}
+
+/** @type {Buffer[]} */
+const unfinished = [];
+
+/** @param {Buffer} bytes */
+function accept(bytes) {
+  let start = 0;
+  for (let end; (end = bytes.indexOf("\n", start)) >= 0; start = end + 1) {
+    void receive(parse(Buffer.concat([...unfinished.splice(0), bytes.subarray(start, end)]).toString()));
+  }
+  unfinished.push(Buffer.from(bytes.subarray(start)));
 }
 
 /**
@@ -206,17 +243,11 @@ process.setSourceMapsEnabled(true);
 process.on("unhandledRejection", (thrown) => send({ kind: "rejection", ...describe(thrown) }));
 process.on("uncaughtException", (thrown) => send({ kind: "crash", ...describe(thrown) }));
 process.on("beforeExit", () => {
-  channel.ref();
+  listen().ref();
   send({ kind: "idle" });
 });
 
-let unfinished = "";
-channel.setEncoding("utf8");
-channel.on("data", (text) => {
-  const lines = String(text).split("\n");
-  lines[0] = unfinished + lines[0];
-  unfinished = lines.pop() ?? "";
-  for (const line of lines) void receive(parse(line));
-});
-channel.on("close", () => process.exit());
+if (port) listen().write(token);
+else setTimeout(listen, POLLING_MS).unref();
+holdLoop();
 send({ kind: "hello", version: process.versions.node });

@@ -19,6 +19,8 @@ pub fn spawn(mut command: Command) -> io::Result<Connected> {
     use command_fds::{CommandFdExt, FdMapping};
 
     let ((child_reads, outgoing), (incoming, child_writes)) = (io::pipe()?, io::pipe()?);
+    // The bridge polls it at first.
+    rustix::io::ioctl_fionbio(&child_reads, true)?;
     let ends = vec![
         FdMapping { parent_fd: child_reads.into(), child_fd: 3 },
         FdMapping { parent_fd: child_writes.into(), child_fd: 4 },
