@@ -120,3 +120,12 @@ fn follow(line: &str, project: &mut Project) -> String {
     }
     String::new()
 }
+
+#[test]
+fn the_readme_shows_a_real_finding() {
+    let example = |text: &str| text.split("```text\n").nth(1)?.split("```").next().map(str::to_owned);
+    assert_eq!(
+        example(&page("../../README.md")).unwrap(),
+        example(&page("rules/unbundled-import.md")).unwrap()
+    );
+}
