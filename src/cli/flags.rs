@@ -13,6 +13,7 @@ use crate::host::secrets;
 use crate::host::settings::Values;
 use crate::json;
 use crate::lint::{self, Allowance};
+use crate::manifest::vocabulary::is_key;
 use crate::manifest::{Host, Word};
 use crate::ops::arguments;
 use crate::ops::prepare::{HostOptions, Target};
@@ -88,19 +89,12 @@ pub struct HostFlags {
 impl HostFlags {
     pub fn options(&self, context: &Context) -> Result<HostOptions> {
         let secret = |given: &String| {
-            let variable = secrets::variable(given);
-            Ok(match (given.split_once('='), std::env::var(&variable)) {
-                (Some((key, value)), _) => (key.to_owned(), value.to_owned()),
-                // Not repeated: it may be a value that was given without its key.
-                _ if !crate::manifest::vocabulary::is_key(given) => {
-                    Err(cannot_run("`--secret` takes KEY or KEY=VALUE, with a key from `secretSlots`"))?
+            Ok(match (given.split_once('='), std::env::var(secrets::variable(given)).ok()) {
+                (Some((key, value)), _) => (key.to_owned(), Some(value.to_owned())),
+                (None, None) if is_key(given) && context.shell.is_interactive() => {
+                    (given.clone(), Some(ask::hidden(&format!("Secret `{given}`"))?))
                 }
-                (None, Ok(value)) => (given.clone(), value),
-                _ if context.shell.is_interactive() => {
-                    (given.clone(), ask::hidden(&format!("Secret `{given}`"))?)
-                }
-                _ => Err(cannot_run(format!("the secret `{given}` has no value"))
-                    .hint(format!("set {variable}, or write `--secret {given}=VALUE`")))?,
+                (None, value) => (given.clone(), value),
             })
         };
         let secrets = self.secrets.iter().map(secret).collect::<Result<_>>()?;

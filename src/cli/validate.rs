@@ -39,6 +39,10 @@ impl Args {
         let outcome = ops::validate::validate(&origin, &options, self.fix)?;
         show_fixes(&outcome.fixes, context);
         context.observer.findings(&outcome.findings);
+        if let Some(file) = &outcome.stale_output {
+            let advice = "`validate` builds nothing, so build first to check the latest code";
+            context.observer.status("Stale", &format!("`{file}` is older than its sources; {advice}"));
+        }
 
         let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|severity| lint::count(&outcome.findings, severity));

@@ -10,7 +10,7 @@ const { readSync, writeSync } = require("node:fs");
 
 // Taken now, since the extension may replace any global.
 const { parse, stringify } = JSON;
-const { setImmediate } = globalThis;
+const { setImmediate, setTimeout } = globalThis;
 
 // The protocol has channels of its own, so nothing that is printed can reach it.
 const [port, token] = (process.env.SPIRIT_EXT_CHANNEL ?? "").split(":");
@@ -120,6 +120,15 @@ const secrets = Object.fromEntries(
     async (/** @type {unknown} */ key, /** @type {unknown} */ value) => ask(`secrets.${name}`, strict(key), strict(value)),
   ]),
 );
+
+/** @param {unknown} options */
+async function showMessageBox(options) {
+  if (options === null || typeof options !== "object") return ask("showMessageBox", strict(options));
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const flat = given.map(([key, value]) => [key, Array.isArray(value) ? value.map(strict) : strict(value)]);
+  return ask("showMessageBox", Object.fromEntries(flat));
+}
+
 const log = (/** @type {unknown} */ message) => send({ kind: "print", text: `${String(message)}\n` });
 
 /** @type {Fields} What every call's argument holds. */
@@ -158,7 +167,6 @@ function serialize(result) {
 /** @type {Record<string, (request: Fields) => Promise<unknown>>} */
 const requests = {
   async activate({ file, extension, hasMessageBox, activationEvent }) {
-    const showMessageBox = async (/** @type {unknown} */ options) => ask("showMessageBox", options);
     shared = { extension, host: hasMessageBox ? { showMessageBox } : {}, log, settings, secrets };
     const loaded = await import(require("node:url").pathToFileURL(file).href);
     const activate = [loaded.activate, loaded.default, loaded.default?.activate].find((one) => typeof one === "function");
@@ -243,8 +251,10 @@ process.setSourceMapsEnabled(true);
 process.on("unhandledRejection", (thrown) => send({ kind: "rejection", ...describe(thrown) }));
 process.on("uncaughtException", (thrown) => send({ kind: "crash", ...describe(thrown) }));
 process.on("beforeExit", () => {
-  listen().ref();
+  listen();
   send({ kind: "idle" });
+  // A timer that doesn't hold the loop may still start new work, so wait a little and look again.
+  setTimeout(() => {}, 100);
 });
 
 if (port) listen().write(token);

@@ -257,9 +257,13 @@ impl Session {
         self.state.lock().secrets.mask_result(text)
     }
 
+    pub fn masked_for_saving(&self, text: &str) -> String {
+        self.state.lock().secrets.mask_saved(text)
+    }
+
     /// The value with any secret in it masked, for showing or saving.
     pub fn masked(&self, value: &Value) -> Value {
-        state::map_strings(value, &|text| self.masked_text(text))
+        state::map_strings(value, &|text| self.masked_for_saving(text))
     }
 
     /// What the extension has shown since this was last called.
@@ -269,6 +273,14 @@ impl Session {
 
     pub fn is_alive(&self) -> bool {
         self.instances.iter().all(|instance| instance.node.ended.is_none())
+    }
+
+    /// Whether a failure is no answer of the extension's: it crashed, didn't activate, or has no handler for `tool`.
+    pub fn is_broken(&self, tool: Option<&str>) -> bool {
+        let lacks_handler =
+            |provided: &Provided| tool.is_some_and(|tool| provided.require_handler(tool).is_err());
+        let mut activations = self.instances.iter().filter_map(|instance| instance.activation.as_ref());
+        !self.is_alive() || activations.any(|activation| activation.as_ref().map_or(true, lacks_handler))
     }
 
     /// Calls `dispose`, and ends Node with whatever it started.

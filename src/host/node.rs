@@ -22,6 +22,8 @@ use crate::text;
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long an empty event loop may stay so. Only a timer that doesn't hold the loop could still answer.
 const IDLE_GRACE: Duration = Duration::from_secs(3);
+/// The bridge reports an empty event loop several times a second, so this much silence means work.
+const IDLE_GAP: Duration = Duration::from_secs(1);
 const START_LIMIT: Duration = Duration::from_secs(30);
 const LARGEST_MESSAGE: u64 = 256 << 20;
 
@@ -158,7 +160,15 @@ impl Node {
 
     fn reply(&mut self, subject: &str, timeout: Option<Duration>) -> Result<Result<Value, Thrown>, Failure> {
         let limit = timeout.unwrap_or(DEFAULT_TIMEOUT);
-        let (mut deadline, mut is_idle) = (Instant::now() + limit, false);
+        let deadline = Instant::now() + limit;
+        // When the latest unbroken run of reports of an empty event loop began, and its last report.
+        let mut idle: Option<(Instant, Instant)> = None;
+        let still = |idle: Option<(Instant, Instant)>| idle.filter(|(_, last)| last.elapsed() < IDLE_GAP);
+        let never_settles = || {
+            fault(format!("{subject} timed out: it waits for a promise that never settles")).hint(
+                "Spirit would wait for ever; if the answer does come late, allow for it with `--timeout`",
+            )
+        };
         loop {
             match self.incoming.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(Message::Done { value }) => return Ok(Ok(value)),
@@ -172,15 +182,15 @@ impl Node {
                 Ok(Message::Oversized) => {
                     return Err(fault(format!("{subject} gave more than {}", text::size(LARGEST_MESSAGE))));
                 }
-                Ok(Message::Idle) if timeout.is_none() => {
-                    (deadline, is_idle) = (deadline.min(Instant::now() + IDLE_GRACE), true)
+                Ok(Message::Idle) => {
+                    let since = still(idle).map_or_else(Instant::now, |(since, _)| since);
+                    if timeout.is_none() && since.elapsed() > IDLE_GRACE {
+                        return Err(never_settles());
+                    }
+                    idle = Some((since, Instant::now()));
                 }
-                Ok(Message::Idle) => is_idle = true,
                 Ok(_) => {}
-                Err(RecvTimeoutError::Timeout) if is_idle => {
-                    return Err(fault(format!("{subject} timed out: it waits for a promise that never settles"))
-                        .hint("Spirit would wait for ever; if the answer does come late, allow for it with `--timeout`"));
-                }
+                Err(RecvTimeoutError::Timeout) if still(idle).is_some() => return Err(never_settles()),
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(fault(format!("{subject} timed out after {} s", limit.as_secs_f64())).hint(
                         "Spirit has no time limit, and would hang here; `--timeout SECONDS` allows longer",

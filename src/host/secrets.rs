@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::{json, suggest};
 
 pub const MASK: &str = "[secret]";
+pub const NO_STORE_ON_CLI: &str = "Spirit's CLI has no secret store, so every secret reads as unset there";
 /// A shorter value would match by chance all over a result.
 const SHORTEST_IN_RESULTS: usize = 4;
 
@@ -41,19 +42,13 @@ impl Secrets {
     }
 
     fn remember(&mut self, value: &str, is_given: bool) {
-        const IN_URL: &percent_encoding::AsciiSet =
-            &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
         let in_json = json::quote(value);
-        let whole = [
-            value.to_owned(),
-            in_json[1..in_json.len() - 1].to_owned(),
-            percent_encoding::utf8_percent_encode(value, IN_URL).to_string(),
-        ];
+        let whole =
+            [value.to_owned(), in_json[1..in_json.len() - 1].to_owned()].into_iter().chain(in_urls(value));
         let lines =
             value.lines().map(|line| line.trim().to_owned()).filter(|line| line.len() >= SHORTEST_IN_RESULTS);
         self.spellings.extend(
             whole
-                .into_iter()
                 .chain(lines)
                 .filter(|spelling| !spelling.trim().is_empty())
                 .map(|spelling| (spelling, is_given)),
@@ -96,12 +91,32 @@ impl Secrets {
 
     /// A result keeps what the extension made up itself, since that is what the model would get.
     pub fn mask_result(&self, text: &str) -> String {
-        let given = self
-            .spellings
-            .iter()
-            .filter(|(spelling, is_given)| *is_given && spelling.len() >= SHORTEST_IN_RESULTS);
-        mask(text, given.map(|(spelling, _)| spelling))
+        mask(text, self.long_spellings().filter(|(_, is_given)| *is_given).map(|(spelling, _)| spelling))
     }
+
+    /// What goes into a file holds no secret, not even one that the extension stored itself.
+    pub fn mask_saved(&self, text: &str) -> String {
+        mask(text, self.long_spellings().map(|(spelling, _)| spelling))
+    }
+
+    fn long_spellings(&self) -> impl Iterator<Item = &(String, bool)> {
+        self.spellings.iter().filter(|(spelling, _)| spelling.len() >= SHORTEST_IN_RESULTS)
+    }
+}
+
+/// As strict encoders, `encodeURIComponent`, `encodeURI` and `URLSearchParams` write it.
+fn in_urls(value: &str) -> [String; 4] {
+    let keeping = |marks: &str| -> String {
+        let is_kept = |byte: u8| byte.is_ascii_alphanumeric() || marks.as_bytes().contains(&byte);
+        let spell = |byte| if is_kept(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+        value.bytes().map(spell).collect()
+    };
+    [
+        keeping("-_.~"),
+        keeping("-_.~!'()*"),
+        keeping("-_.~!'()*;/?:@&=+$,#"),
+        keeping("-_.*").replace("%20", "+"),
+    ]
 }
 
 fn mask<'a>(text: &str, spellings: impl Iterator<Item = &'a String>) -> String {

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::failure::{Failure, cannot_run, fault};
 use crate::manifest::{Setting, SettingType};
 use crate::{suggest, text};
 
@@ -51,11 +52,11 @@ impl Settings {
     }
 
     /// Reads `KEY=VALUE` as it is typed on a command line.
-    pub fn parse(&self, assignment: &str) -> Result<(String, Value), String> {
+    pub fn parse(&self, assignment: &str) -> Result<(String, Value), Failure> {
         let (key, text) = assignment
             .split_once('=')
-            .ok_or_else(|| format!("write a setting as KEY=VALUE, not `{assignment}`"))?;
-        let kind = self.find(key)?.kind.unwrap_or(SettingType::String);
+            .ok_or_else(|| cannot_run(format!("write a setting as KEY=VALUE, not `{assignment}`")))?;
+        let kind = self.find(key).map_err(fault)?.kind.unwrap_or(SettingType::String);
         Ok((key.to_owned(), kind.value_from(text).unwrap_or_else(|| text.into())))
     }
 }

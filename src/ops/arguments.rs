@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::failure::{Failure, cannot_run};
 use crate::host::settings::Values;
-use crate::json;
+use crate::{json, text};
 
 /// A JSON object from a file or a stream called `name`.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Values, Failure> {
@@ -75,8 +75,8 @@ fn alternatives<'s>(schema: &'s Value, root: &'s Value) -> Vec<&'s Value> {
 pub fn convert(text: &str, schema: &Value, root: &Value) -> Value {
     let types = types_of(schema, root);
     let allows = |name| types.contains(&name);
-    let parsed = serde_json::from_str(text).or_else(|_| serde_json::from_str(&text.to_lowercase()));
-    match parsed {
+    let keyword = ["true", "false", "null"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
+    match serde_json::from_str(keyword.unwrap_or(text)) {
         Ok(Value::Null) if allows("null") => Value::Null,
         _ if allows("string") => text.into(),
         Ok(number @ Value::Number(_)) if allows("number") || allows("integer") => number,
@@ -99,8 +99,14 @@ pub fn add_pairs(arguments: &mut Values, pairs: &[String], schema: &Value) -> Re
     let mut seen = HashSet::new();
     for pair in pairs {
         let not_a_pair = || {
-            cannot_run(format!("`{pair}` isn't KEY=VALUE"))
-                .hint("give JSON as one quoted argument of `--args`, or in a file: `--args @FILE`")
+            let keys = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys());
+            let hint = match keys.collect::<Vec<_>>() {
+                keys if !keys.is_empty() && !pair.contains(['{', '}', '"']) => {
+                    format!("write it as `{}={pair}`; the keys are {}", keys[0], text::quoted(&keys))
+                }
+                _ => "give JSON as one quoted argument of `--args`, or in a file: `--args @FILE`".to_owned(),
+            };
+            cannot_run(format!("`{pair}` isn't KEY=VALUE")).hint(hint)
         };
         let (key, text) = pair.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or_else(not_a_pair)?;
         let property = alternatives(schema, schema).into_iter().find_map(|one| one["properties"].get(key));

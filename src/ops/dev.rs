@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::build::{self, Snapshot, When};
-use super::prepare::{HostOptions, Target, require_installable};
-use crate::diagnostic::Severity;
+use super::build::{self, When};
+use super::freshness::{self, Output, Snapshot};
+use super::prepare::{HostOptions, Target, require_no_errors};
 use crate::failure::{Failure, fault};
 use crate::host::Session;
 use crate::host::settings::{Settings, Values};
@@ -23,8 +23,10 @@ pub struct Dev {
     /// The last version without errors.
     package: Option<Arc<Package>>,
     session: Option<Session>,
-    /// Survive a reload, as they do in Spirit.
-    stored: Values,
+    /// The last save had errors, so `package` is older.
+    is_outdated: bool,
+    /// Survive a reload, as they do in Spirit. `None` until the first run, which takes the flags'.
+    stored: Option<Values>,
     seen: Snapshot,
     /// A change that was noticed at the last look, and may still be going on.
     settling: Option<Snapshot>,
@@ -43,7 +45,8 @@ impl Dev {
             observer: observer.clone(),
             package: None,
             session: None,
-            stored: Values::new(),
+            is_outdated: false,
+            stored: None,
             seen: Snapshot::new(),
             settling: None,
             is_behind: false,
@@ -51,7 +54,7 @@ impl Dev {
     }
 
     fn snapshot(&self) -> Snapshot {
-        build::snapshot(self.origin.path())
+        freshness::snapshot(self.origin.path())
     }
 
     /// Whether the files have changed, and have now been at rest for one look. An editor saves in several steps.
@@ -70,31 +73,42 @@ impl Dev {
         let loaded = build::load(&self.origin, when, &self.observer);
         // What the build wrote is no save. A changed source may be either, so it gets one more round, and no more.
         self.seen = self.snapshot();
-        let manifest = loaded.as_ref().ok().or(self.package.as_deref()).map(|package| &package.manifest);
-        let was_saved = |(path, stamp)| {
-            manifest.is_some_and(|manifest| build::is_source(path, manifest))
+        let output = loaded.as_ref().ok().or(self.package.as_deref()).map(Output::of);
+        let was_saved = |(path, stamp): (&String, _)| {
+            output.as_ref().is_some_and(|output| output.has_source(path))
                 && self.seen.get(path) != Some(stamp)
         };
-        self.is_behind =
-            !self.is_behind && before.iter().map(|(path, stamp)| (path.as_str(), stamp)).any(was_saved);
+        self.is_behind = !self.is_behind && before.iter().any(was_saved);
 
-        let package = loaded?;
-        let mut findings = lint::check(&package, &lint::Options::default())?;
-        findings.retain(|finding| finding.severity() > Severity::Note);
-        if lint::count(&findings, Severity::Error) > 0 {
-            let kept = if self.package.is_some() { "; the last good version keeps running" } else { "" };
-            return Err(fault(format!("the package has errors{kept}")).findings(findings).into());
-        }
-        require_installable(&package)?;
-        self.observer.findings(&findings);
-        self.options.config(&package.manifest)?;
+        self.is_outdated = self.package.is_some();
+        let package = loaded.and_then(|package| self.accept(package)).map_err(|error| {
+            let mut failure = Failure::from(error);
+            failure.hints.extend(self.is_outdated.then(|| "the last good version keeps running".to_owned()));
+            failure
+        })?;
         self.stop();
+        self.is_outdated = false;
         self.observer.status("Loaded", &package.manifest.title());
         let package = self.package.insert(Arc::new(package)).clone();
         if self.installs {
             super::install::place(&package, self.options.host, &self.observer)?;
         }
         Ok(())
+    }
+
+    fn accept(&self, mut package: Package) -> Result<Package> {
+        // Node may be started long after this, when a broken save has changed the files.
+        package.read_into_memory()?;
+        require_no_errors(&package, &lint::Options::default(), "load", &self.observer)?;
+        self.options.config(&package.manifest)?;
+        Ok(package)
+    }
+
+    /// Says so if what runs isn't what was last saved.
+    pub fn warn_if_outdated(&self) {
+        if self.is_outdated {
+            self.observer.warn("this runs the last good version, since the last save has errors");
+        }
     }
 
     pub fn package(&self) -> Result<Arc<Package>, Failure> {
@@ -120,7 +134,10 @@ impl Dev {
         let package = self.package()?;
         let mut config = self.options.config(&package.manifest)?;
         let mut schema = Settings::new(&package.manifest.settings);
-        for (key, value) in &self.stored {
+        if self.stored.is_some() {
+            config.settings.clear();
+        }
+        for (key, value) in self.stored.iter().flatten() {
             match schema.set_all(&Values::from_iter([(key.clone(), value.clone())])) {
                 Ok(()) => drop(config.settings.insert(key.clone(), value.clone())),
                 Err(reason) => {
@@ -133,7 +150,7 @@ impl Dev {
 
     pub fn stop(&mut self) {
         if let Some(session) = self.session.take() {
-            self.stored = session.settings().stored;
+            self.stored = Some(session.settings().stored);
             session.close();
         }
     }

@@ -5,6 +5,7 @@ pub mod arguments;
 pub mod build;
 pub mod dev;
 pub mod diff;
+mod freshness;
 pub mod install;
 pub mod new;
 pub mod pack;

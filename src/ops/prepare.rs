@@ -9,13 +9,13 @@ use anyhow::Result;
 
 use super::build::{self, When};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::failure::{Failure, fault};
+use crate::failure::{Failure, cannot_run, fault};
 use crate::host::settings::{Settings, Values};
 use crate::host::{self, Config, secrets};
 use crate::manifest::{Host, Manifest};
 use crate::observer::Observer;
 use crate::package::{Origin, Package};
-use crate::{lint, path, text};
+use crate::{lint, path, suggest, text};
 
 /// Which package, and whether its scripts may run.
 #[derive(Clone, Default)]
@@ -96,28 +96,32 @@ pub struct HostOptions {
     pub timeout: Option<Duration>,
     /// Each is `KEY=VALUE`.
     pub settings: Vec<String>,
-    pub secrets: BTreeMap<String, String>,
+    /// `None` where no value was found for the key.
+    pub secrets: BTreeMap<String, Option<String>>,
 }
 
 impl HostOptions {
     pub fn config(&self, manifest: &Manifest) -> Result<Config, Failure> {
         let mut schema = Settings::new(&manifest.settings);
-        let settings: Values = self
-            .settings
-            .iter()
-            .map(|assignment| schema.parse(assignment))
-            .collect::<Result<_, _>>()
-            .map_err(fault)?;
+        let settings: Values =
+            self.settings.iter().map(|assignment| schema.parse(assignment)).collect::<Result<_, _>>()?;
         schema.set_all(&settings).map_err(fault)?;
-        for key in self.secrets.keys() {
-            secrets::require_slot(key, &manifest.secret_keys()).map_err(fault)?;
-        }
+        let secret = |(key, value): (&String, &Option<String>)| match value {
+            // Not repeated: it may be a value that was given without its key.
+            _ if !manifest.secret_keys().contains(&key.as_str()) => {
+                Err(fault("`--secret` takes KEY or KEY=VALUE, and this key isn't in `secretSlots`")
+                    .hint(suggest::choices(key, "secrets", &manifest.secret_keys())))
+            }
+            Some(value) => Ok((key.clone(), value.clone())),
+            None => Err(cannot_run(format!("the secret `{key}` has no value"))
+                .hint(format!("set {}, or write `--secret {key}=VALUE`", secrets::variable(key)))),
+        };
         Ok(Config {
             host: host::choose(manifest, self.host)?,
             as_shipped: self.as_shipped,
             timeout: self.timeout,
             settings,
-            secrets: self.secrets.clone(),
+            secrets: self.secrets.iter().map(secret).collect::<Result<_, _>>()?,
         })
     }
 }

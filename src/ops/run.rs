@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::failure::{EXIT_FAULT, Failure, cannot_run, fault};
+use crate::failure::{Failure, cannot_run, fault};
 use crate::host::call::{Decision, check_arguments};
 use crate::host::settings::Values;
 use crate::host::{self, Config, Record, Session};
@@ -43,7 +43,7 @@ fn in_session<T>(
     act: impl FnOnce(&mut Session) -> Result<T, Failure>,
 ) -> Result<Ran<T>> {
     if !config.secrets.is_empty() && config.host == Host::Cli {
-        observer.warn("Spirit's CLI has no secret store, so every secret reads as unset there");
+        observer.warn(host::secrets::NO_STORE_ON_CLI);
     }
     let mut session = Session::start(package, config.clone(), observer)?;
     let result = act(&mut session).map_err(|failure| explained(failure, package));
@@ -73,17 +73,20 @@ pub fn call(
         call.check()
             .map_err(|failure| Failure { message: session.masked_text(&failure.message), ..failure })?;
         let result = session.call(call.tool, &call.arguments.clone().into(), &call.decision);
-        let is_repeatable =
-            session.is_alive() && result.as_ref().err().is_none_or(|failure| failure.exit_code == EXIT_FAULT);
+        let is_repeatable = !session.is_broken(Some(&call.tool.name.value));
         recorded = destination
             .as_ref()
             .filter(|_| is_repeatable)
             .map(|_| session.masked(&as_scenario(&package.manifest, config, call, &result)));
         result
     })?;
-    if let Some((destination, scenario)) = destination.zip(recorded) {
-        disk::write(&destination, &json::pretty(&scenario))?;
-        observer.status("Saved", &path::shown(&destination));
+    match (destination, recorded) {
+        (Some(destination), Some(scenario)) => {
+            disk::write(&destination, &json::pretty(&scenario))?;
+            observer.status("Saved", &path::shown(&destination));
+        }
+        (Some(_), None) => observer.warn("nothing was saved, since the tool gave no answer"),
+        (None, _) => {}
     }
     Ok(ran)
 }

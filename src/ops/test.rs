@@ -68,7 +68,7 @@ pub fn plan(root: &Path, package: &Package, options: &Options<'_>) -> Result<Pla
         let all = hosts.len();
         hosts.retain(|host| {
             options.only_host.is_none_or(|only| only == *host)
-                && options.filter.is_none_or(|filter| path.contains(filter))
+                && options.filter.is_none_or(|filter| path.contains(&crate::path::normalize(filter)))
         });
         plan.filtered_out += all - hosts.len();
         plan.scenarios.extend((!hosts.is_empty()).then_some(Planned { path, file, hosts }));

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::freshness::Output;
 use crate::diagnostic::Diagnostic;
 use crate::lint::fix::Plan;
 use crate::package::{Origin, Package};
@@ -11,6 +12,8 @@ pub struct Outcome {
     pub title: String,
     pub findings: Vec<Diagnostic>,
     pub fixes: Plan,
+    /// A built file that was checked, but is older than its sources.
+    pub stale_output: Option<String>,
 }
 
 impl Outcome {
@@ -27,5 +30,11 @@ pub fn validate(origin: &Origin, options: &lint::Options, should_fix: bool) -> R
         disk::write_all(fixes.files.iter().map(|(path, text)| (root.join(path), text.as_str())))?;
     }
     let package = Package::load(origin)?;
-    Ok(Outcome { title: super::prepare::title(&package), findings: lint::check(&package, options)?, fixes })
+    let (title, findings) = (super::prepare::title(&package), lint::check(&package, options)?);
+    Ok(Outcome { title, findings, fixes, stale_output: stale_output(&package) })
+}
+
+fn stale_output(package: &Package) -> Option<String> {
+    package.origin.folder().filter(|_| !package.manifest.npm.build_scripts().is_empty())?;
+    Some(Output::of(package)).filter(|output| output.built_at().is_some() && output.is_stale())?.file
 }

@@ -93,6 +93,14 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Send 
 }
 
 impl Package {
+    /// Keeps the files as they are now, whatever happens to them on disk.
+    pub fn read_into_memory(&mut self) -> Result<()> {
+        for file in &mut self.files {
+            file.store = Store::Memory(file.content()?.into_owned());
+        }
+        Ok(())
+    }
+
     /// Writes the files that would ship into `folder`, which must be new.
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         let mut parents: Vec<&str> = self.files.iter().map(|file| path::parent(&file.path)).collect();

@@ -117,7 +117,10 @@ pub fn read(root: &Path, path: &str) -> Result<ScenarioFile> {
         );
         return Err(fault(message).hint("update spirit-ext").into());
     }
-    let faults = json::schema::violations(&schema::scenario(), &value).unwrap_or_default();
+    let mut faults = json::schema::violations(&schema::scenario(), &value).unwrap_or_default();
+    for fault in faults.iter_mut().filter(|fault| fault.pointer.ends_with("/expect/output")) {
+        fault.help = Some("`output` is the exact text; to compare JSON, write `json`".to_owned());
+    }
     let mut lines: Vec<String> =
         faults.iter().take(20).map(|fault| fault.located(&document.root())).collect();
     if lines.is_empty() {

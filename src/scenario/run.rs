@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::expect::Observed;
-use super::{Action, ScenarioFile};
+use super::expect::{Mismatch, Observed};
+use super::{Action, Expect, ScenarioFile, Step};
 use crate::failure::{EXIT_FAULT, Failure};
 use crate::host::call::{Decision, check_arguments, offered_tool};
 use crate::host::settings::Settings;
 use crate::host::{self, Config, Session, secrets};
-use crate::manifest::{Capability, Manifest};
+use crate::manifest::{Capability, Host, Manifest};
 use crate::observer;
 use crate::package::Package;
 
@@ -35,7 +35,7 @@ pub struct Problem {
 pub fn run(package: &Arc<Package>, file: &ScenarioFile, base: &Config) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     let root = file.document.root();
-    let config = match configure(&package.manifest, file, base) {
+    let config = match configure(&package.manifest, file, base, &mut outcome.warnings) {
         Ok(config) => config,
         Err((key, message)) => {
             outcome.problems.push(Problem {
@@ -47,39 +47,16 @@ pub fn run(package: &Arc<Package>, file: &ScenarioFile, base: &Config) -> Result
     };
     let mut session = Session::start(package, config, &observer::silent())?;
     for (index, step) in file.scenario.steps.iter().enumerate() {
-        // A mistake in the scenario itself must not pass for the error that a step expects.
-        let (result, is_mistake) = match perform(&mut session, &package.manifest, &step.action) {
-            Ok(Err(failure)) if failure.exit_code != EXIT_FAULT => return Err(failure.into()),
-            Ok(result) => (result, false),
-            Err(mistake) => (Err(mistake), true),
-        };
-        let settings = session.settings();
-        let observed = Observed {
-            result,
-            record: session.take_record(),
-            values: session.masked(&settings.all().into()),
-            settings,
-        };
-        let mismatches = if is_mistake {
-            super::Expect::default().mismatches(&observed)
-        } else {
-            step.expect.mismatches(&observed)
-        };
+        let (observed, mismatches) = take_step(&mut session, &package.manifest, step)?;
         for mismatch in mismatches {
             let place = root.nearest(&format!("/steps/{index}/expect/{}", mismatch.key)).key_place();
             let message =
                 format!("{place}: step {} ({}): {}", index + 1, step.action.describe(), mismatch.message);
-            outcome.problems.push(Problem {
-                message: session.masked_text(&message),
-                is_about_output: mismatch.key == "output",
-            });
-            outcome.new_outputs.extend(
-                observed
-                    .result
-                    .iter()
-                    .filter(|_| mismatch.key == "output")
-                    .map(|output| (index, output.clone())),
-            );
+            let is_about_output = mismatch.key == "output";
+            outcome.problems.push(Problem { message: session.masked_for_saving(&message), is_about_output });
+            if let (true, Ok(output)) = (is_about_output, &observed.result) {
+                outcome.new_outputs.insert(index, session.masked_for_saving(output));
+            }
         }
         outcome.logs.extend(observed.record.logs);
         outcome.warnings.extend(observed.record.warnings);
@@ -93,11 +70,39 @@ pub fn run(package: &Arc<Package>, file: &ScenarioFile, base: &Config) -> Result
     Ok(outcome)
 }
 
+fn take_step(session: &mut Session, manifest: &Manifest, step: &Step) -> Result<(Observed, Vec<Mismatch>)> {
+    let tool = if let Action::Call { call, .. } = &step.action { Some(call.as_str()) } else { None };
+    let takes_any_error = step.expect.0.get("error") == Some(&Value::Bool(true));
+    // Neither a mistake in the scenario nor a broken extension may pass for the error that a step expects.
+    let (mut result, is_judged) = match perform(session, manifest, &step.action) {
+        Ok(Err(failure)) if failure.exit_code != EXIT_FAULT => return Err(failure.into()),
+        Ok(Err(failure)) if takes_any_error && session.is_broken(tool) => (Err(failure), false),
+        Ok(result) => (result, true),
+        Err(mistake) => (Err(mistake), false),
+    };
+    // A recorded output has a mask where the extension's own secret stood.
+    if step
+        .expect
+        .0
+        .get("output")
+        .and_then(Value::as_str)
+        .is_some_and(|wanted| wanted.contains(secrets::MASK))
+    {
+        result = result.map(|output| session.masked_for_saving(&output));
+    }
+    let (settings, record) = (session.settings(), session.take_record());
+    let observed = Observed { result, record, values: session.masked(&settings.all().into()), settings };
+    let success = Expect::default();
+    let mismatches = if is_judged { &step.expect } else { &success }.mismatches(&observed);
+    Ok((observed, mismatches))
+}
+
 /// An error comes with the pointer of the field at fault.
 fn configure(
     manifest: &Manifest,
     file: &ScenarioFile,
     base: &Config,
+    warnings: &mut Vec<String>,
 ) -> Result<Config, (&'static str, String)> {
     let (scenario, mut config) = (&file.scenario, base.clone());
     host::choose(manifest, Some(config.host)).map_err(|failure| ("/host", failure.message))?;
@@ -112,7 +117,17 @@ fn configure(
             .clone()
             .or_else(|| config.secrets.remove(key))
             .or_else(|| std::env::var(secrets::variable(key)).ok());
-        config.secrets.insert(key.clone(), value.unwrap_or_else(|| format!("stand-in-for-{key}")));
+        let stand_in = || {
+            warnings.push(format!(
+                "the secret `{key}` got a stand-in, since {} isn't set",
+                secrets::variable(key)
+            ));
+            format!("stand-in-for-{key}")
+        };
+        config.secrets.insert(key.clone(), value.unwrap_or_else(stand_in));
+    }
+    if config.host == Host::Cli && !scenario.secrets.is_empty() {
+        warnings.push(secrets::NO_STORE_ON_CLI.to_owned());
     }
     Ok(config)
 }

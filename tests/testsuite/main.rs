@@ -3,6 +3,7 @@
 mod add;
 mod archives;
 mod book;
+mod build;
 mod code;
 mod conformance;
 mod diff;

@@ -165,38 +165,3 @@ fn a_package_without_code_needs_no_node() {
     Run::of(Project::template("theme").command("pack").env("PATH", ""), b"").ok();
     Run::of(Project::new().command("pack").env("PATH", ""), b"").fails(2, "install Node.js 20");
 }
-
-#[test]
-fn scripts_run_as_npm_runs_them() {
-    let project = Project::new();
-    project.file("../note.cjs", "require('fs').appendFileSync('../ran', process.argv[2] + ' ')");
-    let ran = |scripts: &[&str], command: &str| {
-        let scripts: serde_json::Map<_, _> = scripts
-            .iter()
-            .map(|name| ((*name).to_owned(), json!(format!("node ../note.cjs {name}"))))
-            .collect();
-        project.set("/scripts", scripts).file("../ran", "").run(command).ok();
-        project.read("../ran")
-    };
-    assert_eq!(ran(&["build", "prepare", "prepack", "preprepack"], "pack --no-verify"), "prepack prepare ");
-    assert_eq!(ran(&["build"], "pack --no-verify"), "build ");
-    assert_eq!(ran(&["prepack"], "pack --no-verify --ignore-scripts") + &ran(&["prepack"], "validate"), "");
-    project
-        .set("/scripts", json!({ "prepack": "echo it broke && exit 3" }))
-        .set("/devDependencies", json!({ "esbuild": "*" }));
-    project.run("pack").fails(1, "\nit broke").says("run `npm install`");
-}
-
-#[test]
-fn the_mock_host_builds_only_what_is_stale() {
-    let project = Project::with_tool("return 'one';");
-    project.set("/main", "dist/index.js").set("/scripts", json!({ "prepack": "node build.cjs" }));
-    project
-        .file("build.cjs", "require('fs').cpSync('index.js', 'dist/index.js')")
-        .run("validate")
-        .fails(1, "build first");
-    project.run("run-tool lookup_item").ok().says("Building");
-    project.file("tests/a.json", "").run("run-tool lookup_item").ok().never_says("Building");
-    project.replace("index.js", "one", "two").run("run-tool lookup_item --ignore-scripts").ok().says("one");
-    project.run("run-tool lookup_item").ok().says("two");
-}

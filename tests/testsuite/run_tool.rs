@@ -20,6 +20,8 @@ fn pairs_are_converted_by_the_schema() {
         got,
         json!({ "zip": "01234", "n": -3, "on": true, "o": { "a": 1 }, "list": [1, 2], "maybe": null, "other": "a=b" })
     );
+    project.run(&format!("{CALL} 'o={{\"Name\":True}}'")).fails(1, "at /o");
+    project.run(&format!("{CALL} 01234")).fails(2, "`zip=01234`");
     project.run(&format!("{CALL} n=many")).fails(1, "at /n");
     project.run(&format!("{CALL} n=many --no-check")).ok().says("many");
     project.run(&format!("{CALL} zip=1 zip=2")).fails(2, "twice");
@@ -122,12 +124,39 @@ fn secrets_are_masked_and_stay_off_the_disk_and_the_command_line() {
     with_secret("--as-shipped").fails(1, "undefined");
     project.run(&format!("{CALL} --secret api.token")).fails(2, "SPIRIT_SECRET_API_TOKEN");
     project.run("prompt --secret api.token hunter2").exits(2).never_says("hunter2");
+    for without_key in ["hunter2", "Hunter2=", "HUNTER2"] {
+        project.run(&format!("{CALL} --secret {without_key}")).fails(1, "`api.token`").never_says("2");
+    }
+}
+
+#[test]
+fn a_secret_is_masked_in_each_spelling_of_a_url() {
+    let project = Project::with_tool(
+        "const key = await c.secrets.get('key');
+         return [encodeURIComponent(key), encodeURI(key), new URLSearchParams({ key })].join();",
+    );
+    project.set("/spiritExtension/secretSlots", json!([{ "key": "key", "title": "Key" }]));
+    let run = project.run(&format!("{CALL} --secret 'key=p@ss w~rd!(é)'")).ok();
+    assert_eq!(run.stdout, "[secret],[secret],key=[secret]\n");
+}
+
+#[test]
+fn work_that_follows_an_empty_event_loop_gets_its_time() {
+    Project::with_tool(
+        "await new Promise((done) => setTimeout(done, 200).unref());
+         return new Promise((done) => setTimeout(done, 3500, 'late'));",
+    )
+    .run(CALL)
+    .ok()
+    .says("late");
+    Project::with_tool("await new Promise(() => {});").run(CALL).fails(1, "never settles");
 }
 
 #[test]
 fn a_bad_setting_is_explained() {
     Project::new().run(&format!("{CALL} --setting regoin=eu")).fails(1, "did you mean `region`");
     Project::new().run(&format!("{CALL} --setting region=asia")).fails(1, "`us`, `eu`");
+    Project::new().run(&format!("{CALL} --setting region")).fails(2, "KEY=VALUE");
 }
 
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Project, column, utf_16};
+use crate::support::{Project, column, handler, utf_16};
 
 fn counter() -> Project {
     Project::with_code(
@@ -101,4 +101,33 @@ fn a_saved_call_replays_and_fits_the_published_schema() {
     let validator = jsonschema::validator_for(&project.run("schema scenario").json()).unwrap();
     assert!(validator.is_valid(&project.read_json("tests/europe.json")));
     project.replace("index.js", "36.5", "37").run("test europe").fails(1, "--update");
+}
+
+#[test]
+fn a_broken_extension_is_neither_any_error_nor_worth_saving() {
+    for code in ["throw new Error('boom');", "export default () => {};", &handler("process.exit();")] {
+        let project = Project::with_code(code);
+        scenario(&project, "a", json!([{ "call": "lookup_item", "expect": { "error": true } }]));
+        project.run("test --host cli").fails(1, "the step failed");
+        project.run("run-tool lookup_item --save b").fails(1, "nothing was saved");
+        assert!(!project.has("tests/b.json"));
+    }
+}
+
+#[test]
+fn a_secret_that_the_extension_stores_is_not_saved() {
+    let project = Project::with_tool("await c.secrets.set('token', 'refreshed'); return 'got refreshed';");
+    project.set("/spiritExtension/secretSlots", json!([{ "key": "token", "title": "Token" }]));
+    project.run("run-tool lookup_item --save a").ok();
+    project.run("test").ok();
+    project.replace("index.js", "got", "have").run("test --update").ok();
+    assert_eq!(project.read_json("tests/a.json")["steps"][0]["expect"]["output"], "have [secret]");
+}
+
+#[test]
+fn a_failure_tells_of_a_stand_in_for_a_secret() {
+    let project = Project::with_tool("return (await c.secrets.get('token')).length;");
+    project.set("/spiritExtension/secretSlots", json!([{ "key": "token", "title": "Token" }]));
+    project.run("run-tool lookup_item --secret token=hunter2 --save a").ok();
+    project.run("test ./tests/a.json").fails(1, "got a stand-in, since SPIRIT_SECRET_TOKEN isn't set");
 }

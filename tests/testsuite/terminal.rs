@@ -138,3 +138,20 @@ fn dev_repeats_the_last_call_on_each_save_and_survives_a_broken_one() {
     assert_eq!(project.read("../builds"), "xxxx");
     wait_until(|| project.temporary_files().iter().all(|name| !name.starts_with("spirit-ext")));
 }
+
+#[test]
+fn dev_keeps_the_last_good_files_and_a_cleared_setting() {
+    let project = Project::with_tool("return `in-${await c.settings.get('region')}`;");
+    let mut terminal = Terminal::open(&project, "dev --setting region=eu");
+    terminal.expect("spirit> ");
+    let good = project.read("index.js");
+    project.file("index.js", "export const activate = (;");
+    terminal.answer("keeps running", "lookup_item\r").expect("this runs the last good version");
+    terminal.expect("in-eu");
+    terminal.answer("spirit> ", "unset region\r").expect("\"region\": \"us\"");
+    project.file("index.js", good);
+    terminal.expect("in-us");
+    terminal.answer("spirit> ", "lookup_item --save a\r").expect("but not `--save`");
+    terminal.answer("spirit> ", "quit\r");
+    terminal.finish(0);
+}

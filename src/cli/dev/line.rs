@@ -8,7 +8,7 @@ use crate::failure::fault;
 use crate::host::call::{Decision, check_arguments, offered_tool};
 use crate::host::require_listed;
 use crate::host::settings::Values;
-use crate::manifest::{Event, Word};
+use crate::manifest::{ApprovalMode, Event, Word};
 use crate::ops::dev::Dev;
 use crate::ops::{arguments, run};
 use crate::suggest;
@@ -55,7 +55,7 @@ impl Line {
             ["tools"] => Self::Tools,
             ["settings"] | ["set", ..] => Self::Set(rest(1)),
             ["unset", ..] => Self::Unset(rest(1)),
-            ["emit", name] => {
+            ["emit", name] | ["emit", name, "--detail"] => {
                 let event = Event::parse(name).ok_or_else(|| {
                     fault(format!(
                         "there is no event `{name}`; {}",
@@ -64,9 +64,8 @@ impl Line {
                 })?;
                 Self::Emit(event, object("detail")?)
             }
-            ["emit", ..] | ["call"] => {
-                return Err(fault("that isn't complete").hint("`help` lists the commands").into());
-            }
+            ["emit", ..] => return Err(fault("write `emit EVENT`, or `emit EVENT {…}` with a detail").into()),
+            ["call"] => return Err(fault("write `call TOOL KEY=VALUE …`").into()),
             ["call" | "run-tool", tool, ..] => {
                 Self::Call { tool: tool.to_owned(), words: rest(2), arguments: object("arguments")? }
             }
@@ -92,6 +91,9 @@ impl Line {
             _ => dev.package()?,
         };
         let manifest = &package.manifest;
+        if matches!(self, Self::Prompt | Self::Tools | Self::Emit(..) | Self::Call { .. }) {
+            dev.warn_if_outdated();
+        }
         match self {
             Self::Nothing | Self::Help | Self::Reload => {}
             Self::Tools => drop(tools::show(manifest, context)?),
@@ -101,15 +103,14 @@ impl Line {
             }
             Self::Set(assignments) => {
                 let schema = dev.session()?.settings();
-                change(
-                    dev,
-                    assignments
-                        .iter()
-                        .map(|assignment| schema.parse(assignment))
-                        .collect::<Result<_, _>>()
-                        .map_err(fault)?,
-                    context,
-                )?;
+                let parse = |assignment: &String| match assignment.split_once('=') {
+                    Some((key, _)) if manifest.secret_keys().contains(&key) => {
+                        Err(fault(format!("`{key}` is a secret"))
+                            .hint(format!("start `dev` with `--secret {key}`")))
+                    }
+                    _ => schema.parse(assignment),
+                };
+                change(dev, assignments.iter().map(parse).collect::<Result<_, _>>()?, context)?;
             }
             Self::Unset(keys) => {
                 change(dev, keys.into_iter().map(|key| (key, serde_json::Value::Null)).collect(), context)?
@@ -122,26 +123,33 @@ impl Line {
             Self::Call { tool, words, mut arguments } => {
                 let tool = offered_tool(manifest, &tool)
                     .map_err(|failure| failure.hint("`help` lists the commands"))?;
-                let has = |flag: &str| words.iter().any(|word| word == flag);
-                let answer = words.iter().find_map(|word| word.strip_prefix("--answer=")).map(str::to_owned);
-                let is_flag = |word: &&String| {
-                    ["--deny", "--no-check"].contains(&word.as_str()) || word.starts_with("--answer=")
-                };
-                arguments::add_pairs(
-                    &mut arguments,
-                    &words.iter().filter(|word| !is_flag(word)).cloned().collect::<Vec<_>>(),
-                    tool.input(),
-                )?;
+                let (flags, pairs): (Vec<_>, Vec<_>) =
+                    words.into_iter().partition(|word| word.starts_with("--"));
+                let (mut decision, mut is_checked) = (Decision::default(), true);
+                for flag in &flags {
+                    match flag.split_once('=').unwrap_or((flag, "")) {
+                        ("--deny", "") => decision.is_denied = true,
+                        ("--no-check", "") => is_checked = false,
+                        ("--answer", text) => decision.answer = Some(text.to_owned()),
+                        ("--args", "") => {}
+                        (other, _) => {
+                            let message = format!(
+                                "a call here takes `--deny`, `--answer=TEXT` and `--no-check`, but not `{other}`"
+                            );
+                            return Err(fault(message).into());
+                        }
+                    }
+                }
+                arguments::add_pairs(&mut arguments, &pairs, tool.input())?;
                 remember();
                 let arguments = arguments.into();
-                if !has("--no-check") {
+                if is_checked {
                     check_arguments(tool, &arguments)?;
                 }
-                context.shell.exact(&dev.session()?.call(
-                    tool,
-                    &arguments,
-                    &Decision { is_denied: has("--deny"), answer },
-                )?);
+                if tool.approval() == ApprovalMode::NeedApproval && !decision.is_denied {
+                    context.observer.status("Approved", "Spirit would ask the user here; `--deny` says no");
+                }
+                context.shell.exact(&dev.session()?.call(tool, &arguments, &decision)?);
             }
         }
         Ok(())
