@@ -20,12 +20,11 @@ mod ops;
 mod scenario;
 
 mod data_folder;
-mod scaffold;
-
 mod host;
 mod lint;
 mod preview;
 mod registry;
+mod scaffold;
 mod shell;
 
 mod package;

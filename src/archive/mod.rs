@@ -44,13 +44,20 @@ impl Format {
 
     /// The name says which of Spirit's two readers will get the file. Without one, the content does.
     pub fn of(path: &Path) -> io::Result<Option<Self>> {
+        let (by_content, extension) = (Self::by_content(path)?, path.extension().unwrap_or_default());
+        Ok(match extension.to_string_lossy().to_lowercase().as_str() {
+            "zip" => Some(Self::Zip),
+            "tgz" | "gz" => Some(Self::Tarball),
+            _ => by_content,
+        })
+    }
+
+    pub fn by_content(path: &Path) -> io::Result<Option<Self>> {
         let mut magic = Vec::new();
         fs_err::File::open(path)?.take(2).read_to_end(&mut magic)?;
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        Ok(match (extension.as_str(), &magic[..]) {
-            ("zip", _) => Some(Self::Zip),
-            ("tgz" | "gz", _) | (_, [0x1f, 0x8b]) => Some(Self::Tarball),
-            (_, b"PK") => Some(Self::Zip),
+        Ok(match &magic[..] {
+            [0x1f, 0x8b] => Some(Self::Tarball),
+            b"PK" => Some(Self::Zip),
             _ => None,
         })
     }

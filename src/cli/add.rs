@@ -42,6 +42,8 @@ enum Kind {
         #[arg(value_parser = word::<Event>())]
         event: Option<Event>,
     },
+    /// Join the system prompt, and print the function that gives the text
+    Prompt,
     /// Add a style sheet for Desktop
     Css {
         /// The file, which is created if it is missing [default: styles/desktop.css]
@@ -63,7 +65,7 @@ struct Tool {
     /// Tells the model when to use the tool
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     description: Option<String>,
-    /// An argument, a string unless TYPE says otherwise; `?` makes it optional; may be repeated
+    /// An argument; `?` makes it optional; TYPE is string (the default), number, integer, boolean, array or object; may be repeated
     #[arg(long = "arg", value_name = "NAME[?][:TYPE]", value_parser = argument)]
     arguments: Vec<new::Argument>,
     /// What Spirit asks the user before the tool runs
@@ -93,7 +95,7 @@ struct Labelled {
 struct Setting {
     #[command(flatten)]
     labelled: Labelled,
-    /// [default: select with --option, else string]
+    /// [default: select with --option, else what --default looks like, else string]
     #[arg(long = "type", value_name = "TYPE", value_parser = word::<SettingType>())]
     kind: Option<SettingType>,
     /// The value until the user sets one
@@ -121,10 +123,10 @@ struct Hook {
     /// The colour of markers and affixes
     #[arg(long, value_name = "ROLE", value_parser = word::<Role>())]
     accent: Option<Role>,
-    /// Text before the content
+    /// The first affix; `preview` shows where the slot puts it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     prefix: Option<String>,
-    /// Text after the content
+    /// The second affix
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     suffix: Option<String>,
 }
@@ -205,7 +207,11 @@ impl Wizard {
 
     fn setting(&self, mut setting: Setting) -> Result<new::Setting> {
         let new::Secret { key, title, description, is_required } = self.labelled(setting.labelled)?;
-        let implied = setting.kind.or((!setting.options.is_empty()).then_some(SettingType::Select));
+        let of_default = [SettingType::Boolean, SettingType::Number]
+            .into_iter()
+            .find(|kind| setting.default.as_ref().is_some_and(|text| kind.value_from(text).is_some()));
+        let implied =
+            setting.kind.or((!setting.options.is_empty()).then_some(SettingType::Select)).or(of_default);
         let kind = self.word(implied.or((!self.asks).then_some(SettingType::String)))?;
         if self.asks && kind == SettingType::Select && setting.options.is_empty() {
             setting.options = ask::checked("Options, with commas between them", None, |_| None)?
@@ -245,7 +251,10 @@ impl Wizard {
         } else {
             hook.variant
         };
-        Ok(new::Hook { slot, variant, tokens, prefix: hook.prefix, suffix: hook.suffix })
+        // Spirit trims them too.
+        let [prefix, suffix] =
+            [hook.prefix, hook.suffix].map(|affix| Some(crate::text::trim(&affix?).to_owned()));
+        Ok(new::Hook { slot, variant, tokens, prefix, suffix })
     }
 }
 
@@ -258,6 +267,7 @@ impl Args {
             Kind::Setting(setting) => Addition::Setting(wizard.setting(setting)?),
             Kind::Secret(secret) => Addition::Secret(wizard.labelled(secret)?),
             Kind::Event { event } => Addition::Event(wizard.word(event)?),
+            Kind::Prompt => Addition::Prompt,
             Kind::Css { path, media } => {
                 Addition::Style(new::Style { path: wizard.text(path, "File", "styles/desktop.css")?, media })
             }
@@ -266,6 +276,7 @@ impl Args {
         };
         let outcome = ops::add::add(&origin, &addition)?;
         outcome.changed.iter().for_each(|path| context.observer.status("Wrote", path));
+        context.observer.findings(&outcome.findings);
         outcome.advice.iter().for_each(|advice| context.shell.say(&format!("\nNext, {advice}")));
         outcome.snippet.iter().for_each(|snippet| context.shell.text(snippet.trim_end()));
         Ok(json!({ "files": outcome.changed, "snippet": outcome.snippet }))

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::failure::fault;
+use crate::failure::{Failure, fault};
 use crate::package::Origin;
 use crate::shell::{BAD, DIM};
 use crate::{credential, ops, text};
@@ -19,7 +19,10 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Value> {
-        let changes = ops::diff::diff(&Origin::find(Some(&self.old))?, &Origin::find(self.new.as_deref())?)?;
+        let old = Origin::find(Some(&self.old)).map_err(|error| {
+            Failure::from(error).hint("`npm pack NAME@VERSION` fetches a published version")
+        })?;
+        let changes = ops::diff::diff(&old, &Origin::find(self.new.as_deref())?)?;
         let mut listed = Vec::new();
         for change in &changes.list {
             let (style, word) = if change.is_breaking { (BAD, "breaking") } else { (DIM, "change") };

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -6,10 +6,8 @@ use serde_json::{Value, json};
 use super::Context;
 use super::flags::{AllowFlags, PackageFlags, word};
 use crate::manifest::Host;
-use crate::manifest::vocabulary::is_package_name;
 use crate::ops::install::{Placement, install, uninstall};
-use crate::ops::prepare::{Target, require_installable};
-use crate::package::{Origin, Package};
+use crate::ops::prepare::Target;
 
 #[derive(clap::Args)]
 pub struct Install {
@@ -27,8 +25,8 @@ pub struct Install {
 
 #[derive(clap::Args)]
 pub struct Uninstall {
-    /// An extension's id, or its folder or archive [default: the package around the working directory]
-    #[arg(value_name = "ID|PATH")]
+    /// An extension's npm name, or its folder or archive [default: the package around the working directory]
+    #[arg(value_name = "NAME|PATH")]
     extension: Option<String>,
     /// Only from this host [default: both]
     #[arg(long, value_parser = word::<Host>())]
@@ -53,18 +51,7 @@ impl Install {
 
 impl Uninstall {
     pub(super) fn run(self, context: &Context) -> Result<Value> {
-        let id = match self.extension {
-            Some(id) if is_package_name(&id) && Origin::find(Some(Path::new(&id))).is_err() => id,
-            path => {
-                let package = Package::load(&Origin::find(path.as_deref().map(Path::new))?)?;
-                // A broken package can still be taken out, as long as it has its name.
-                if !is_package_name(&package.manifest.name) {
-                    require_installable(&package)?;
-                }
-                package.manifest.name
-            }
-        };
-        let placements = uninstall(&id, self.host, &context.observer)?;
+        let placements = uninstall(self.extension.as_deref(), self.host, &context.observer)?;
         context
             .shell
             .say("Saved settings were kept. An open chat keeps the tools until you start a new one.");

@@ -27,12 +27,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::{Value, json};
 
 use self::flags::word;
 use crate::failure::{EXIT_CANNOT_RUN, EXIT_FAULT, Failure, cannot_run};
 use crate::js::isolate;
+use crate::json::merged;
 use crate::observer::Observer;
 use crate::shell::{Format, Shell, Verbosity};
 use crate::{credential, host, process};
@@ -140,16 +141,17 @@ impl Command {
             Self::Completions(args) => Ok(args.run(context)),
         }
     }
+}
 
-    /// The fields that a script can count on even when the command fails.
-    fn fields_on_failure(&self) -> Value {
-        match self {
-            Self::Validate(_) => json!({ "installable": false }),
-            Self::Pack(_) => json!({ "files": [], "archives": [] }),
-            Self::RunTool(_) | Self::Emit(_) | Self::Prompt(_) => json!({ "logs": [] }),
-            Self::Tools(_) => json!({ "tools": [] }),
-            _ => json!({}),
-        }
+/// The fields that a script can count on even when the command fails.
+fn fields_on_failure(arguments: &[OsString]) -> Value {
+    let matches = Cli::command().ignore_errors(true).try_get_matches_from(arguments).unwrap_or_default();
+    match matches.subcommand_name().unwrap_or_default() {
+        "validate" => json!({ "installable": false }),
+        "pack" => json!({ "files": [], "archives": [] }),
+        "run-tool" | "emit" | "prompt" => json!({ "logs": [] }),
+        "tools" => json!({ "tools": [] }),
+        _ => json!({}),
     }
 }
 
@@ -163,10 +165,13 @@ pub fn main() -> ExitCode {
     }
     isolate::enable();
     process::cleanup::handle_interrupts();
-    ExitCode::from(Cli::try_parse_from(&arguments).map_or_else(|error| usage_error(&error, &arguments), run))
+    ExitCode::from(match Cli::try_parse_from(&arguments) {
+        Ok(cli) => run(cli, &arguments),
+        Err(error) => usage_error(&error, &arguments),
+    })
 }
 
-fn run(cli: Cli) -> u8 {
+fn run(cli: Cli, arguments: &[OsString]) -> u8 {
     let verbosity = if cli.quiet {
         Verbosity::Quiet
     } else if cli.verbose > 0 {
@@ -181,7 +186,6 @@ fn run(cli: Cli) -> u8 {
     };
     let shell = Arc::new(Shell::new(cli.format, verbosity, color));
     let context = Context { shell: shell.clone(), observer: shell.clone() };
-    let on_failure = cli.command.fields_on_failure();
     let entered = cli.directory.map_or(Ok(()), |folder| {
         std::env::set_current_dir(&folder).with_context(|| format!("can't go to `{}`", folder.display()))
     });
@@ -196,7 +200,7 @@ fn run(cli: Cli) -> u8 {
         ),
         Err(error) => {
             let failure = Failure::from(error);
-            (failure.exit_code, host::events::merged(context.report(&failure), &on_failure))
+            (failure.exit_code, merged(context.report(&failure), &fields_on_failure(arguments)))
         }
     };
     if shell.format == Format::Json {
@@ -204,7 +208,7 @@ fn run(cli: Cli) -> u8 {
         shell.json(if fields.get("$schema").is_some() {
             fields
         } else {
-            host::events::merged(json!({ "ok": true }), &fields)
+            merged(json!({ "ok": true }), &fields)
         });
     }
     shell.take_write_error().map_or(exit_code, |error| {
@@ -223,10 +227,7 @@ impl Context {
     /// The fields of a run in the mock host, which has logs however it ended.
     fn finish<T>(&self, ran: crate::ops::run::Ran<T>, show: impl FnOnce(T) -> Value) -> Value {
         let fields = ran.result.map_or_else(|failure| self.report(&failure), show);
-        host::events::merged(
-            fields,
-            &json!({ "logs": ran.record.logs, "messageBoxes": ran.record.message_boxes }),
-        )
+        merged(fields, &json!({ "logs": ran.record.logs, "messageBoxes": ran.record.message_boxes }))
     }
 }
 
@@ -246,10 +247,14 @@ fn usage_error(error: &clap::Error, arguments: &[OsString]) -> u8 {
     let words: Vec<String> =
         arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
     let follows = |flag: &str, index: usize| index > 0 && words[index - 1] == flag;
-    let wants_json = words
-        .iter()
-        .enumerate()
-        .any(|(index, word)| word == "--format=json" || (word == "json" && follows("--format", index)));
+    let has = |flag: &str, value: &str| {
+        words.contains(&format!("{flag}={value}")) || words.windows(2).any(|pair| pair == [flag, value])
+    };
+    let color = match () {
+        () if has("--color", "always") => anstream::ColorChoice::Always,
+        () if has("--color", "never") => anstream::ColorChoice::Never,
+        () => anstream::ColorChoice::Auto,
+    };
     let mut message = error.to_string().trim_start_matches("error: ").trim_end().to_owned();
     // `--secret KEY VALUE` makes the value an unexpected argument, which clap would repeat.
     for (_, value) in words
@@ -259,11 +264,10 @@ fn usage_error(error: &clap::Error, arguments: &[OsString]) -> u8 {
     {
         message = message.replace(&format!("'{value}'"), host::secrets::MASK);
     }
-    let (shell, failure) =
-        (Shell::new(Format::Human, Verbosity::Normal, anstream::ColorChoice::Auto), cannot_run(message));
+    let (shell, failure) = (Shell::new(Format::Human, Verbosity::Normal, color), cannot_run(message));
     shell.failure(&failure);
-    if wants_json {
-        shell.json(failure_fields(&failure));
+    if has("--format", "json") {
+        shell.json(merged(failure_fields(&failure), &fields_on_failure(arguments)));
     }
     EXIT_CANNOT_RUN
 }

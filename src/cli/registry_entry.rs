@@ -63,7 +63,7 @@ impl Args {
         listing.written.iter().for_each(|location| context.observer.status("Wrote", &path::shown(location)));
         let entry = &listing.entry;
         context.observer.status(
-            "Listed",
+            "Prepared",
             &format!(
                 "{} v{} as {}, with the default version {}",
                 entry.package_name, listing.version, entry.extension_id, entry.default_version

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::flags::{HostFlags, json_object};
 use super::{Context, ask};
 use crate::host::call::{Decision, offered_tool};
-use crate::host::settings::Values;
+use crate::json::Values;
 use crate::json::schema;
 use crate::manifest::{ApprovalMode, Tool};
 use crate::ops::arguments::{add_pairs, convert, types_of};

@@ -36,6 +36,10 @@ impl Index {
         Ok(Self { location, document, entries })
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| entry["id"].as_str())
+    }
+
     /// Takes out the extension's entry. Also gives its folder, if that isn't the usual one and is its alone.
     pub fn remove(&mut self, id: &str) -> Option<(Value, Option<String>)> {
         let entry = self.entries.extract_if(.., |entry| entry["id"] == id).last()?;

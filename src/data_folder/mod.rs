@@ -10,7 +10,7 @@ use serde_json::Value;
 pub use self::index::Index;
 use crate::disk::{self, Scratch};
 use crate::failure::cannot_run;
-use crate::host::settings::Values;
+use crate::json::Values;
 use crate::manifest::{Host, Word, names};
 use crate::process::cleanup;
 use crate::{json, path};

@@ -163,23 +163,34 @@ impl Diagnostic {
 
 /// Past this, more of the same tells the reader nothing and only costs memory.
 pub const MOST_PER_RULE_AND_FILE: usize = 1000;
+const MOST_PER_RULE: usize = 5000;
 
 #[derive(Debug, Default, Clone)]
 pub struct Findings {
     list: Vec<Diagnostic>,
     counts: HashMap<(&'static str, Arc<str>), usize>,
+    totals: HashMap<&'static str, usize>,
 }
 
 impl Findings {
     pub fn push(&mut self, mut finding: Diagnostic) {
+        let total = self.totals.entry(finding.rule.name).or_default();
+        if *total > MOST_PER_RULE {
+            return;
+        }
         let count = self.counts.entry((finding.rule.name, finding.place.file.clone())).or_default();
         *count += 1;
-        if *count == MOST_PER_RULE_AND_FILE {
-            finding.message.push_str(" (further findings of this rule in this file are not listed)");
+        match *count {
+            MOST_PER_RULE_AND_FILE => {
+                finding.message.push_str(" (further findings of this rule in this file are not listed)");
+            }
+            count if count > MOST_PER_RULE_AND_FILE => return,
+            _ => {}
         }
-        if *count <= MOST_PER_RULE_AND_FILE {
-            self.list.push(finding);
-        }
+        *total += 1;
+        // It stands for the whole package, so that allowing the rule file by file can't hide the rest.
+        let rest = || finding.rule.at(&Place::file("."), "further findings of this rule are not listed");
+        self.list.push(if *total > MOST_PER_RULE { rest() } else { finding });
     }
 
     pub fn extend(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {

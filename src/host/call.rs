@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::events::{TOOL_CALL_ID, merged, tool_detail};
+use super::events::{TOOL_CALL_ID, tool_detail};
 use super::{Process, Session};
 use crate::failure::{Failure, fault};
-use crate::json::schema;
+use crate::json::{merged, schema};
 use crate::manifest::{ApprovalMode, Event, Host, Manifest, TOOL_CAPABILITIES, Tool};
 use crate::{suggest, text};
 
@@ -54,16 +54,16 @@ pub fn require_tool_capabilities(manifest: &Manifest) -> Result<(), Failure> {
     Err(fault(message).hint("`spirit-ext validate --fix` adds what is missing"))
 }
 
-/// Spirit checks nothing itself, but the model is held to the schema.
-pub fn check_arguments(tool: &Tool, arguments: &Value) -> Result<(), Failure> {
-    let violations: Vec<String> = schema::violations(tool.input(), arguments)
-        .unwrap_or_default()
-        .iter()
-        .take(20)
-        .map(ToString::to_string)
-        .collect();
+/// Spirit checks nothing itself, but the model is held to the schema. Gives a warning if the check can't be made.
+pub fn check_arguments(tool: &Tool, arguments: &Value) -> Result<Option<&'static str>, Failure> {
+    let Some(violations) = schema::violations(tool.input(), arguments) else {
+        return Ok(Some(
+            "the arguments weren't checked, since `inputSchema` is invalid; `spirit-ext validate` says why",
+        ));
+    };
+    let violations: Vec<String> = violations.iter().take(20).map(ToString::to_string).collect();
     if violations.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     Err(fault(format!(
         "the arguments don't fit the `inputSchema` of `{}`: {}",

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::json::merged;
 use crate::manifest::{Event, Manifest, Tool};
 
 pub const TOOL_CALL_ID: &str = "call_1";
@@ -17,14 +18,6 @@ pub fn tool_detail(manifest: &Manifest, tool: &Tool, arguments: &Value) -> Value
         request["execution_mode"] = json!(mode);
     }
     json!({ "toolCallId": TOOL_CALL_ID, "toolName": manifest.invocation_names()[position], "request": request })
-}
-
-/// `base` with the members of `changes` put over it.
-pub fn merged(mut base: Value, changes: &Value) -> Value {
-    for (key, value) in changes.as_object().into_iter().flatten() {
-        base[key] = value.clone();
-    }
-    base
 }
 
 /// A realistic payload. `workspace` stands for the folder that the user has open.

@@ -4,9 +4,8 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::json::schema;
+use crate::manifest::vocabulary::MESSAGE_BOX_TYPES;
 use crate::text;
-
-pub const TYPES: [&str; 5] = ["none", "info", "error", "question", "warning"];
 
 pub fn check(options: &Value) -> Result<(), String> {
     let of = |kind: &str| json!({ "type": kind });
@@ -21,7 +20,7 @@ pub fn check(options: &Value) -> Result<(), String> {
             "cancelId": of("number"),
             "defaultId": of("number"),
             "noLink": of("boolean"),
-            "type": { "enum": TYPES },
+            "type": { "enum": MESSAGE_BOX_TYPES },
         },
     });
     schema::violations(&shape, options)

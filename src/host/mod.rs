@@ -21,11 +21,12 @@ use serde_json::{Value, json};
 use self::node::{Node, Thrown};
 pub use self::provided::Provided;
 use self::secrets::Secrets;
-use self::settings::{Settings, Values};
+use self::settings::Settings;
 use self::stage::Stage;
 pub use self::state::Record;
 use self::state::{Shared, State};
 use crate::failure::{Failure, fault};
+use crate::json::{Values, merged};
 use crate::manifest::{self, Event, Host, Manifest, SPIRIT_VERSION};
 use crate::observer::Observer;
 use crate::package::Package;
@@ -87,6 +88,7 @@ pub fn require_listed(manifest: &Manifest, event: Event) -> Result<(), Failure> 
 
 pub fn no_prompt_capability() -> Failure {
     fault("Spirit wouldn't read a prompt: `requestedCapabilities` lacks `system-prompt`")
+        .hint("`spirit-ext add prompt` adds it")
 }
 
 impl Session {
@@ -215,8 +217,7 @@ impl Session {
     pub fn emit(&mut self, event: Event, changes: &Value) -> Result<(Value, bool), Failure> {
         let workspace =
             self.package.origin.folder().map_or_else(|| self.stage.working_folder(), ToOwned::to_owned);
-        let detail =
-            events::merged(events::default_detail(&self.package.manifest, event, &workspace), changes);
+        let detail = merged(events::default_detail(&self.package.manifest, event, &workspace), changes);
         self.deliver(event, detail.clone())?.map_err(|thrown| fault(thrown.with_trace()))?;
         Ok((detail, self.activate_in(Process::Events, None)?.has("onEvent")))
     }

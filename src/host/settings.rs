@@ -1,12 +1,11 @@
 //! An extension's stored settings, under Spirit's rules.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::failure::{Failure, cannot_run, fault};
+use crate::json::Values;
 use crate::manifest::{Setting, SettingType};
 use crate::{suggest, text};
-
-pub type Values = Map<String, Value>;
 
 #[derive(Clone)]
 pub struct Settings {

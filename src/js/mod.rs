@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use oxc_allocator::Allocator;
 use oxc_parser::{ParseOptions, Parser};
+use oxc_regular_expression::LiteralParser;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::{SourceType, Span};
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,8 @@ pub struct Import {
     pub is_require: bool,
     /// The code may never get here, or is ready for a failure.
     pub is_guarded: bool,
+    /// Its function may return before it.
+    pub follows_return: bool,
     /// The exports that it asks for by name.
     pub names: Vec<Mention>,
     pub has_attributes: bool,
@@ -80,6 +83,15 @@ pub enum Value {
         specifier: String,
         name: Option<String>,
     },
+}
+
+/// Whether `new RegExp` takes the pattern, with or without the `u` flag.
+pub fn is_regex(pattern: &str) -> bool {
+    // The parser recurses into each group, so a pattern that could overflow the stack is taken on trust.
+    const MOST_GROUPS: usize = 100;
+    let allocator = Allocator::default();
+    let parses = |flags| LiteralParser::new(&allocator, pattern, flags, Default::default()).parse().is_ok();
+    pattern.matches('(').count() > MOST_GROUPS || parses(None) || parses(Some("u"))
 }
 
 fn range(span: Span) -> Range<usize> {

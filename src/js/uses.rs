@@ -15,6 +15,8 @@ struct Uses<'s> {
     scoping: &'s Scoping,
     facts: &'s mut Facts,
     guards: usize,
+    /// The current function may have returned by now.
+    follows_return: bool,
     function_depth: usize,
     /// The outermost declaration around the current node.
     owner: Option<SymbolId>,
@@ -23,8 +25,8 @@ struct Uses<'s> {
     /// What is used inside a `try`: a failure in such a function is caught by its caller.
     tried: HashSet<SymbolId>,
     tries: usize,
-    /// A `require` that the file makes with `createRequire`.
-    own_require: Option<SymbolId>,
+    /// What the file makes with `createRequire`.
+    own_requires: HashSet<SymbolId>,
     /// Names that the file tests with `typeof`, and those that it puts on the global object.
     tested: HashSet<String>,
     provided: HashSet<String>,
@@ -35,12 +37,13 @@ pub fn collect(program: &Program<'_>, scoping: &Scoping, facts: &mut Facts) {
         scoping,
         facts,
         guards: 0,
+        follows_return: false,
         function_depth: 0,
         owner: None,
         import_owners: Vec::new(),
         tried: HashSet::new(),
         tries: 0,
-        own_require: None,
+        own_requires: HashSet::new(),
         tested: HashSet::new(),
         provided: HashSet::new(),
     };
@@ -86,6 +89,14 @@ impl Uses<'_> {
         self.tries -= 1;
     }
 
+    fn in_function(&mut self, visit: impl FnOnce(&mut Self)) {
+        let outer = self.follows_return;
+        self.function_depth += 1;
+        visit(self);
+        self.function_depth -= 1;
+        self.follows_return = outer;
+    }
+
     fn owned_by(&mut self, name: Option<&BindingIdentifier<'_>>, visit: impl FnOnce(&mut Self)) {
         let outer = self.owner;
         if self.function_depth == 0 {
@@ -100,6 +111,7 @@ impl Uses<'_> {
             specifier,
             is_require,
             is_guarded: self.guards > 0,
+            follows_return: self.follows_return,
             names,
             has_attributes,
         });
@@ -116,6 +128,10 @@ impl Uses<'_> {
             self.reject("Node 24 has no `assert` on imports; write `with`", clause.span);
         }
         self.add(mention(&source.value, source.span), false, names, attributes.is_some());
+    }
+
+    fn is_own_require(&self, name: &IdentifierReference<'_>) -> bool {
+        symbol_of(self.scoping, name).is_some_and(|symbol| self.own_requires.contains(&symbol))
     }
 
     fn reject(&mut self, message: &str, span: Span) {
@@ -177,13 +193,14 @@ impl<'a> Visit<'a> for Uses<'_> {
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
         if let (Expression::Identifier(callee), [argument]) = (&call.callee, &call.arguments[..])
-            && callee.name == "require"
+            // In a bundle, a function that calls one of another name may be a dependency's, and never run.
+            && (callee.name == "require" || (self.function_depth == 0 && self.is_own_require(callee)))
             && let Some(specifier) = argument.as_expression().and_then(constant_text)
         {
             let specifier = mention(specifier, oxc_span::GetSpan::span(argument));
             return match symbol_of(self.scoping, callee) {
                 None if self.facts.format == Format::Module => self.note_global(callee, true),
-                symbol if symbol.is_none() || symbol == self.own_require => {
+                symbol if symbol.is_none() || self.is_own_require(callee) => {
                     self.add(specifier, true, Vec::new(), false)
                 }
                 _ => {}
@@ -234,28 +251,35 @@ impl<'a> Visit<'a> for Uses<'_> {
     fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
         let name = declarator.id.get_binding_identifier();
         if let (Some(name), Some(Expression::CallExpression(call))) = (name, &declarator.init)
-            && name.name == "require"
             && method_name(call) == Some("createRequire")
             && let [Argument::StaticMemberExpression(base)] = &call.arguments[..]
             && matches!(base.object, Expression::ImportMeta(_))
         {
-            self.own_require = name.symbol_id.get();
+            self.own_requires.extend(name.symbol_id.get());
         }
-        self.owned_by(name, |uses| walk::walk_variable_declarator(uses, declarator));
+        let visit =
+            |uses: &mut Self| uses.owned_by(name, |uses| walk::walk_variable_declarator(uses, declarator));
+        // A promise that is kept in a variable may get its `catch` later.
+        if matches!(declarator.init, Some(Expression::ImportExpression(_))) {
+            self.guarded(visit)
+        } else {
+            visit(self)
+        }
     }
 
     fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
         self.owned_by(function.id.as_ref(), |uses| {
-            uses.function_depth += 1;
-            walk::walk_function(uses, function, flags);
-            uses.function_depth -= 1;
+            uses.in_function(|uses| walk::walk_function(uses, function, flags))
         });
     }
 
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
-        self.function_depth += 1;
-        walk::walk_arrow_function_expression(self, arrow);
-        self.function_depth -= 1;
+        self.in_function(|uses| walk::walk_arrow_function_expression(uses, arrow));
+    }
+
+    fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
+        walk::walk_return_statement(self, statement);
+        self.follows_return |= self.guards > 0;
     }
 
     fn visit_try_statement(&mut self, statement: &TryStatement<'a>) {

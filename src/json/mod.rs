@@ -2,6 +2,7 @@
 
 pub mod edit;
 pub mod parse;
+mod patterns;
 pub mod schema;
 
 use std::ops::Range;
@@ -13,6 +14,9 @@ use crate::diagnostic::{Place, Source};
 
 pub const LARGEST_FILE: usize = 8 << 20;
 pub const DEEPEST_NESTING: usize = 128;
+
+/// The members of an object: a tool's arguments, or settings.
+pub type Values = serde_json::Map<String, Value>;
 
 #[derive(Debug)]
 pub struct Document {
@@ -214,6 +218,14 @@ pub fn quote(text: &str) -> String {
 /// Two-space JSON that ends in a newline.
 pub fn pretty(value: &Value) -> String {
     format!("{value:#}\n")
+}
+
+/// `base` with the members of `changes` put over it.
+pub fn merged(mut base: Value, changes: &Value) -> Value {
+    for (key, value) in changes.as_object().into_iter().flatten() {
+        base[key] = value.clone();
+    }
+    base
 }
 
 /// Equality as JavaScript sees it, where `1` and `1.0` are one number.

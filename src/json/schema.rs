@@ -4,9 +4,12 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ValidationError};
 use serde_json::Value;
 
-use super::{Cursor, child_pointer};
+use super::{Cursor, child_pointer, patterns};
 use crate::diagnostic::Place;
 use crate::suggest;
+
+/// Compiling a chain of them takes quadratic time.
+const MOST_REFERENCES: usize = 5000;
 
 pub struct Violation {
     /// Relative to the value that was checked.
@@ -20,6 +23,10 @@ impl Violation {
     fn new(error: &ValidationError<'_>) -> Self {
         let pointer = error.instance_path().to_string();
         Self { pointer, message: error.to_string(), help: None, is_about_key: false }
+    }
+
+    fn at(pointer: String, message: String, help: &str) -> Self {
+        Self { pointer, message, help: Some(help.to_owned()), is_about_key: false }
     }
 
     pub fn place(&self, checked: &Cursor<'_>) -> Place {
@@ -44,23 +51,52 @@ impl std::fmt::Display for Violation {
     }
 }
 
-/// Everything that keeps `schema` from being valid JSON Schema.
-pub fn faults(schema: &Value) -> Vec<Violation> {
+/// Everything that keeps `schema` from being valid JSON Schema. `is_regex` judges the patterns that we can't compile.
+pub fn faults(schema: &Value, is_regex: fn(&str) -> bool) -> Vec<Violation> {
     if is_plainly_valid(schema) {
         return Vec::new();
     }
+    if references(schema) > MOST_REFERENCES {
+        let message =
+            format!("it has more than {MOST_REFERENCES} `$ref`s, which is past the limit of spirit-ext");
+        return vec![Violation::at(
+            String::new(),
+            message,
+            "the model reads the whole schema with every message, so make it smaller",
+        )];
+    }
+    let schema = &mut schema.clone();
+    let foreign = patterns::remove_foreign(schema);
     let mut faults: Vec<Violation> = match jsonschema::meta::validator_for(schema) {
         Ok(meta) => meta.iter_errors(schema).map(|error| Violation::new(&error)).collect(),
         Err(_) => Vec::new(),
     };
     if faults.is_empty() {
-        // A broken `$ref` or `pattern` shows only when the schema is compiled.
+        // A broken `$ref` shows only when the schema is compiled.
         faults.extend(compile(schema).err().as_ref().map(Violation::new));
     }
+    faults.extend(foreign.into_iter().filter(|foreign| !is_regex(&foreign.pattern)).map(|foreign| {
+        let message = format!("`{}` isn't a regular expression", foreign.pattern);
+        Violation::at(
+            foreign.pointer,
+            message,
+            "write it as for JavaScript's `RegExp`, with each `\\` doubled for JSON",
+        )
+    }));
     // The meta-schema reaches one mistake by several ways.
     faults.sort_by(|a, b| a.pointer.cmp(&b.pointer));
     faults.dedup_by(|a, b| a.pointer == b.pointer);
     faults
+}
+
+fn references(value: &Value) -> usize {
+    match value {
+        Value::Object(members) => {
+            usize::from(members.contains_key("$ref")) + members.values().map(references).sum::<usize>()
+        }
+        Value::Array(items) => items.iter().map(references).sum(),
+        _ => 0,
+    }
 }
 
 /// True for the few keywords that most tools use, in their plain forms. Building the meta-schema's
@@ -94,10 +130,17 @@ fn compile(schema: &Value) -> Result<jsonschema::Validator, ValidationError<'sta
     }
 }
 
-/// Where `value` doesn't fit `schema`. `None` if the schema itself is broken.
+/// Where `value` doesn't fit `schema`, but for patterns that we can't compile. `None` if the schema itself is broken.
 pub fn violations(schema: &Value, value: &Value) -> Option<Vec<Violation>> {
+    let without_foreign_patterns = |_| {
+        let mut schema = schema.clone();
+        patterns::remove_foreign(&mut schema);
+        compile(&schema).map_err(drop)
+    };
+    let is_affordable = references(schema) <= MOST_REFERENCES;
+    let validator = is_affordable.then(|| compile(schema).or_else(without_foreign_patterns).ok())??;
     let mut found = Vec::new();
-    for error in compile(schema).ok()?.iter_errors(value) {
+    for error in validator.iter_errors(value) {
         let mut violation = Violation::new(&error);
         match error.kind() {
             Kind::AdditionalProperties { unexpected } => {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Findings, rules};
 use crate::json::{self, Cursor};
 use crate::manifest::vocabulary::semver;
 use crate::manifest::{Field, Located, Manifest, Setting, SettingType, names};
-use crate::suggest;
+use crate::{js, suggest};
 
 rules! {
     REPEATED_NAME = "repeated-name", Error, "Two tools, settings or secret slots have one name",
@@ -77,7 +77,7 @@ fn repeats<'m>(noun: &str, names: impl Iterator<Item = &'m Located<String>>, fin
 
 fn check_schema(schema: &Value, at: &Cursor<'_>, is_input: bool, findings: &mut Findings) {
     let key = at.key();
-    let faults = json::schema::faults(schema);
+    let faults = json::schema::faults(schema, js::is_regex);
     for fault in &faults {
         let value = at.nearest(&fault.pointer);
         let (reason, help) = match (value.key(), value.as_str()) {
@@ -88,6 +88,7 @@ fn check_schema(schema: &Value, at: &Cursor<'_>, is_input: bool, findings: &mut 
                 "`required` must be a list".to_owned(),
                 "list the names beside `properties`: `\"required\": [\"id\"]`".to_owned(),
             ),
+            _ if let Some(help) = &fault.help => (fault.message.clone(), help.clone()),
             _ => (
                 fault.message.clone(),
                 "a schema looks like `{\"type\": \"object\", \"properties\": {…}}`".to_owned(),

@@ -135,8 +135,8 @@ fn packed_size(package: &Package) -> Result<Option<u64>> {
     const SAMPLES: u64 = 32;
     const SAMPLE: u64 = 64 << 10;
     let total = package.size();
-    if let Origin::Archive(path, format) = &package.origin {
-        let size = fs_err::metadata(path)?.len();
+    if let Origin::Archive(_, format) = &package.origin {
+        let size = package.archive_size;
         return Ok((*format == crate::archive::Format::Zip || size <= LARGEST_TARBALL).then_some(size));
     }
     if total < NEAR_THE_LIMIT {

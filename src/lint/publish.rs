@@ -49,8 +49,10 @@ pub fn check(manifest: &Manifest, findings: &mut Findings) {
     let is_private = manifest.field(Field::Private).is_some_and(|value| {
         value.as_bool() == Some(true) || value.as_str().is_some_and(|text| !text.is_empty())
     });
-    let is_semver =
-        manifest.version.is_empty() || crate::manifest::vocabulary::semver(&manifest.version).is_some();
+    // npm drops build metadata from the version that it publishes.
+    let is_semver = manifest.version.is_empty()
+        || (crate::manifest::vocabulary::semver(&manifest.version).is_some()
+            && !manifest.version.contains('+'));
     for (is_obstacle, field, message, help) in [
         (is_private, Field::Private, "npm won't publish a private package", "remove `private`"),
         (

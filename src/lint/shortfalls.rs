@@ -22,7 +22,7 @@ pub fn check(manifest: &Manifest, findings: &mut Findings) {
         findings.push(
             SECRETS_IN_TOOLS
                 .at(&manifest.place_of(Field::Secrets), message)
-                .help("make the code cope; try it with `--as-shipped`"),
+                .help("take the value from the environment or a setting as well; try it with `--as-shipped`"),
         );
     }
     if !manifest.events.is_empty() && manifest.supports(Host::Cli) {

@@ -89,6 +89,9 @@ const LEVELS: &[(&Shape, &str)] = &[
 const SHARED_WITH_OTHER_TOOLS: &[&str] =
     &["displayName", "icon", "css", "hooks", "cli", "desktop", "schemaVersion"];
 
+/// npm's own keys that are one letter away from ours.
+const NPM_LOOKALIKES: &[&str] = &["man"];
+
 /// What other formats call our keys.
 const SYNONYMS: &[(&str, &str)] = &[("default", "defaultValue"), ("parameters", "inputSchema")];
 
@@ -116,6 +119,9 @@ impl Shape {
         let absent: Vec<&str> = self.keys().filter(|key| object.get(key).is_none()).collect();
         for member in object.members().filter(|member| !self.has(member.key())) {
             let key = member.key();
+            if is_top_level && NPM_LOOKALIKES.contains(&key) {
+                continue;
+            }
             let meant = self
                 .meant_by(key)
                 .filter(|meant| !is_top_level || (meant.is_clear && absent.contains(&meant.word)));

@@ -73,7 +73,13 @@ impl Tool {
             .map(|argument| &argument.name)
             .collect();
         let properties: Map<_, _> = self.arguments.iter().map(property).collect();
-        let schema = json!({ "type": "object", "properties": properties, "required": (!required.is_empty()).then_some(required) });
+        let schema = json!({
+            "type": "object",
+            "properties": properties,
+            "required": (!required.is_empty()).then_some(required),
+            // With no argument declared yet, any may be tried.
+            "additionalProperties": (!self.arguments.is_empty()).then_some(false),
+        });
         without_nulls(json!({
             "name": self.name,
             "description": self.description,

@@ -14,7 +14,8 @@ pub struct Fields {
     pub bin_folder: Option<String>,
     pub module_type: Option<String>,
     pub has_exports: bool,
-    pub has_imports: bool,
+    /// Each key of `imports`, with its target unless that has conditions.
+    pub imports: Vec<(String, Option<String>)>,
     pub dependencies: Vec<String>,
     pub optional_dependencies: Vec<String>,
     pub dev_dependencies: Vec<String>,
@@ -57,6 +58,7 @@ impl Fields {
         let bins = root.get("bin").map(|bin| strings(bin.items().chain(bin.members()).chain([bin.clone()])));
         let workspaces = root.find("/workspaces/packages").or_else(|| root.get("workspaces"));
         let scripts = root.get("scripts").into_iter().flat_map(|scripts| scripts.members());
+        let alias = |alias: Cursor<'_>| (alias.key().to_owned(), alias.as_str().map(str::to_owned));
         Self {
             // npm iterates over `files`, so a string gives one entry for each character.
             files: (root.get("files").filter(Cursor::is_array).map(|files| strings(files.items())))
@@ -68,7 +70,7 @@ impl Fields {
             bins: bins.iter().flatten().filter_map(|target| confined(target)).collect(),
             module_type: string("/type"),
             has_exports: root.given("exports").is_some(),
-            has_imports: root.given("imports").is_some(),
+            imports: root.get("imports").iter().flat_map(Cursor::members).map(alias).collect(),
             dependencies,
             optional_dependencies: keys(root.get("optionalDependencies")),
             dev_dependencies: keys(root.get("devDependencies")),

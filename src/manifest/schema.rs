@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::keys::{self, Shape};
 use super::vocabulary::{KEY_PATTERN, NAME_PATTERN};
 use super::{ApprovalMode, Capability, Event, ExecutionMode, Host, Role, SettingType, Slot, Variant, Word};
+use crate::json::merged;
 
 pub const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 
@@ -103,11 +104,7 @@ fn property(shape: &Shape, key: &str) -> (Value, &'static str) {
 }
 
 fn document(title: &str, body: Value) -> Value {
-    let mut document = json!({ "$schema": DIALECT, "title": title });
-    for (key, value) in body.as_object().into_iter().flatten() {
-        document[key] = value.clone();
-    }
-    document
+    merged(json!({ "$schema": DIALECT, "title": title }), &body)
 }
 
 pub fn manifest() -> Value {

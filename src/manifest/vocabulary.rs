@@ -106,6 +106,8 @@ words! {
 
 pub const TOOL_CAPABILITIES: [Capability; 2] = [Capability::ToolDefinitions, Capability::ToolExecution];
 
+pub const MESSAGE_BOX_TYPES: [&str; 5] = ["none", "info", "error", "question", "warning"];
+
 pub const KEY_PATTERN: &str = "^[a-z0-9]+(?:[._-][a-z0-9]+)*$";
 pub const NAME_PATTERN: &str = "^(?:@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*$";
 

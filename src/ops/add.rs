@@ -16,21 +16,15 @@ pub struct Outcome {
     pub changed: Vec<String>,
     pub advice: Option<String>,
     pub snippet: Option<String>,
+    /// What `validate` now finds that it didn't before.
+    pub findings: Vec<Diagnostic>,
 }
 
 pub fn add(origin: &Origin, addition: &Addition) -> Result<Outcome> {
     let (root, package) = (origin.require_folder("change")?, Package::load(origin)?);
     require_manifest(&package)?;
     let mut draft = draft(&package, root, addition)?;
-    let mut known: HashMap<&str, usize> = HashMap::new();
-    errors(&package).iter().for_each(|finding| *known.entry(finding.rule.name).or_default() += 1);
-    let mut new_errors = errors(&Package::load_with(origin, &draft.files)?);
-    new_errors.retain(|finding| {
-        known
-            .get_mut(finding.rule.name)
-            .and_then(|left| left.checked_sub(1).map(|rest| *left = rest))
-            .is_none()
-    });
+    let new_errors = beyond(&errors(&package), errors(&Package::load_with(origin, &draft.files)?));
     if let Some(first) = new_errors.first() {
         let mut failure = fault(format!("nothing was added: {}", first.safe_message()));
         failure.hints.extend(first.help.clone());
@@ -40,8 +34,31 @@ pub fn add(origin: &Origin, addition: &Addition) -> Result<Outcome> {
         let new = super::types::with_line_ends_of(&old, types::declarations(&draft.manifest)?);
         draft.files.extend((new != old).then(|| (types::FILE.to_owned(), new)));
     }
+    let before = lint::check(&package, &lint::Options::default())?;
     disk::write_all(draft.files.iter().map(|(path, text)| (root.join(path), text.as_str())))?;
-    Ok(Outcome { changed: draft.files.into_keys().collect(), advice: draft.advice, snippet: draft.snippet })
+    let findings = match addition {
+        // Its output is missing until the first build.
+        Addition::Bundler => Vec::new(),
+        _ => beyond(&before, lint::check(&Package::load(origin)?, &lint::Options::default())?),
+    };
+    Ok(Outcome {
+        changed: draft.files.into_keys().collect(),
+        advice: draft.advice,
+        snippet: draft.snippet,
+        findings,
+    })
+}
+
+/// For each rule, the findings past as many as there were before.
+fn beyond(before: &[Diagnostic], mut after: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut known: HashMap<&str, isize> = HashMap::new();
+    before.iter().for_each(|finding| *known.entry(finding.rule.name).or_default() += 1);
+    after.retain(|finding| {
+        let left = known.entry(finding.rule.name).or_default();
+        *left -= 1;
+        *left < 0
+    });
+    after
 }
 
 /// Files that the addition creates or that a build makes aren't there yet, so their absence doesn't count.

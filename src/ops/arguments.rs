@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::failure::{Failure, cannot_run};
-use crate::host::settings::Values;
+use crate::json::Values;
 use crate::{json, text};
 
 /// A JSON object from a file or a stream called `name`.

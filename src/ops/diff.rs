@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::prepare::require_manifest;
+use crate::host::call::require_tool_capabilities;
 use crate::manifest::vocabulary::semver;
 use crate::manifest::{ApprovalMode, Located, Manifest, Setting, SettingType, Tool, Word};
 use crate::package::{Origin, Package};
@@ -42,8 +44,8 @@ pub fn diff(old: &Origin, new: &Origin) -> Result<Changes> {
     );
     changes.sets(
         "tool",
-        &old.tool_names(),
-        &new.tool_names(),
+        &offered_tools(&old),
+        &offered_tools(&new),
         ["tool-added", "tool-removed"],
         Some("chats and prompts that use it will fail"),
     );
@@ -75,6 +77,11 @@ pub fn diff(old: &Origin, new: &Origin) -> Result<Changes> {
     Ok(changes)
 }
 
+/// Without both capabilities the model gets none of the declared tools.
+fn offered_tools(manifest: &Manifest) -> Vec<&str> {
+    if require_tool_capabilities(manifest).is_ok() { manifest.tool_names() } else { Vec::new() }
+}
+
 fn words<W: Word>(list: &[Located<W>]) -> Vec<&'static str> {
     list.iter().map(|word| word.value.as_str()).collect()
 }
@@ -82,6 +89,22 @@ fn words<W: Word>(list: &[Located<W>]) -> Vec<&'static str> {
 fn only_in<'a>(these: &[&'a str], others: &[&str]) -> Vec<&'a str> {
     let others: HashSet<&str> = others.iter().copied().collect();
     these.iter().copied().filter(|name| !others.contains(name)).collect()
+}
+
+fn argument_changes(old: &Value, new: &Value) -> String {
+    fn names(schema: &Value) -> (Vec<&str>, Vec<&str>) {
+        let declared = schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+        let required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        (declared.collect(), required.collect())
+    }
+    let ((declared_before, required_before), (declared, required)) = (names(old), names(new));
+    let changes = [
+        ("gains", only_in(&declared, &declared_before)),
+        ("loses", only_in(&declared_before, &declared)),
+        ("now requires", only_in(&required, &required_before)),
+    ];
+    let changes = changes.into_iter().filter(|(_, names)| !names.is_empty());
+    changes.map(|(verb, names)| format!("; it {verb} {}", quoted(names))).collect()
 }
 
 /// A tool with a question runs whatever the user answers, so only approval can stop a call.
@@ -159,13 +182,16 @@ impl Changes {
                 format!("the tool `{name}` gets a {word} approval mode: `{before}`, then `{after}`"),
             );
         }
-        for (kind, what, differs) in [
-            ("description-changed", "description", old.description != new.description),
-            ("schema-changed", "`inputSchema`", old.input() != new.input()),
-        ] {
-            if differs {
-                self.add(kind, false, format!("the {what} of the tool `{name}` changes"));
-            }
+        if old.description != new.description {
+            self.add("description-changed", false, format!("the description of the tool `{name}` changes"));
+        }
+        if old.input() != new.input() {
+            let details = argument_changes(old.input(), new.input());
+            self.add(
+                "schema-changed",
+                false,
+                format!("the `inputSchema` of the tool `{name}` changes{details}"),
+            );
         }
     }
 

@@ -1,18 +1,20 @@
 //! Puts a package into the local Spirit, or takes it out.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::build::When;
-use super::prepare::{Target, require_no_errors};
-use crate::data_folder::{self, DataFolder};
+use super::prepare::{Target, require_installable, require_no_errors};
+use crate::data_folder::{self, DataFolder, Index};
 use crate::failure::fault;
 use crate::host::{self, settings};
+use crate::manifest::vocabulary::is_package_name;
 use crate::manifest::{Host, Manifest, Word, names};
 use crate::observer::Observer;
 use crate::package::{Origin, Package};
-use crate::{lint, path};
+use crate::{lint, path, suggest};
 
 /// A host, and the package's folder there.
 pub type Placement = (Host, PathBuf);
@@ -76,17 +78,40 @@ fn warn_of_saved_settings(data: &DataFolder, host: Host, manifest: &Manifest, ob
     }
 }
 
-/// Saved settings stay, as they do when Spirit removes an extension.
-pub fn uninstall(id: &str, only_host: Option<Host>, observer: &Observer) -> Result<Vec<Placement>> {
+/// An installed extension's name wins over a folder that happens to be called the same.
+fn id_of(given: Option<&str>, installed: &BTreeSet<String>) -> Result<String> {
+    let is_id = |given: &&str| {
+        installed.contains(*given)
+            || (is_package_name(given) && Origin::find(Some(Path::new(given))).is_err())
+    };
+    if let Some(id) = given.filter(is_id) {
+        return Ok(id.to_owned());
+    }
+    let package = Package::load(&Origin::find(given.map(Path::new))?)?;
+    // A broken package can still be taken out, as long as it has its name.
+    if !is_package_name(&package.manifest.name) {
+        require_installable(&package)?;
+    }
+    Ok(package.manifest.name)
+}
+
+/// `given` is a name or a path. Saved settings stay, as they do when Spirit removes an extension.
+pub fn uninstall(
+    given: Option<&str>,
+    only_host: Option<Host>,
+    observer: &Observer,
+) -> Result<Vec<Placement>> {
     let root = data_folder::locate()?;
-    let absent = || fault(format!("`{id}` isn't installed in `{}`", root.display()));
+    let absent = |id: &str| fault(format!("`{id}` isn't installed in `{}`", root.display()));
     if !root.exists() {
-        return Err(absent().into());
+        return Err(absent(&id_of(given, &BTreeSet::new())?).into());
     }
     let data = DataFolder::open(root.clone())?;
     let hosts: Vec<Host> =
         Host::ALL.iter().copied().filter(|&host| only_host.is_none_or(|only| only == host)).collect();
     let indexes = hosts.iter().map(|&host| data.index(host)).collect::<Result<Vec<_>>>()?;
+    let installed: BTreeSet<String> = indexes.iter().flat_map(Index::ids).map(str::to_owned).collect();
+    let id = &id_of(given, &installed)?;
     let (staging, name, mut removed) = (data.staging()?, names::install_folder(id), Vec::new());
     for (host, mut index) in hosts.into_iter().zip(indexes) {
         let listed = index.remove(id);
@@ -101,5 +126,9 @@ pub fn uninstall(id: &str, only_host: Option<Host>, observer: &Observer) -> Resu
             removed.push((host, data.host_folder(host).join(&name)));
         }
     }
-    if removed.is_empty() { Err(absent().into()) } else { Ok(removed) }
+    if removed.is_empty() {
+        let names: Vec<&str> = installed.iter().map(String::as_str).collect();
+        return Err(absent(id).hint(suggest::choices(id, "installed extensions", &names)).into());
+    }
+    Ok(removed)
 }

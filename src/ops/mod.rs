@@ -10,6 +10,7 @@ pub mod install;
 pub mod new;
 pub mod pack;
 pub mod prepare;
+pub mod preview;
 pub mod registry;
 pub mod registry_entry;
 pub mod run;

@@ -45,11 +45,7 @@ pub fn list(options: &Options, observer: &Observer) -> Result<Package> {
 }
 
 fn load(options: &Options, when: When, observer: &Observer) -> Result<Package> {
-    let mut package = options.target.load(when, observer)?;
-    let out_dir = options.out_dir.as_deref().and_then(|folder| path::canonical(folder).ok());
-    if let Some(inside) = out_dir.and_then(|folder| path::relative(&folder, package.origin.path())) {
-        package.leave_out_archives_in(&inside);
-    }
+    let package = options.target.load(when, observer)?;
     let earlier: Vec<_> = package
         .left_out
         .iter()

@@ -54,19 +54,20 @@ pub fn write(options: &Options, observer: &Observer) -> Result<Listing> {
     } else {
         ReleaseChannel::Stable
     });
+    let mut listed = old.iter().flat_map(|old| &old.versions);
+    let stored =
+        listed.find(|listed| listed.version == manifest.version).and_then(|own| own.changelog.clone());
     let version = Version {
         version: manifest.version.clone(),
         channel,
         review_status: Review::Unverified,
-        changelog: changelog_of(&package, options)?,
+        changelog: changelog_of(&package, options, stored)?,
     };
     let mut entry = old.clone().unwrap_or_else(|| Entry::new(&id, &manifest.name, version.clone()));
     match entry.versions.iter_mut().find(|listed| listed.version == manifest.version) {
         Some(listed) => {
             listed.channel = options.channel.unwrap_or(listed.channel);
-            if listed.changelog.is_none() || options.summary.is_some() || options.body.is_some() {
-                listed.changelog = version.changelog;
-            }
+            listed.changelog = version.changelog;
         }
         None => entry.add(version, options.keeps_default),
     }
@@ -86,8 +87,9 @@ pub fn write(options: &Options, observer: &Observer) -> Result<Listing> {
         Some(_) => observer.status(
             "Keeping",
             &format!(
-                "{}, which was edited; check that it fits this version",
-                path::shown(&folder.join(README))
+                "{}, which was edited; make it say that the default version is {}, and what is new",
+                path::shown(&folder.join(README)),
+                entry.default_version
             ),
         ),
     }
@@ -143,10 +145,20 @@ fn existing_entry(folder: &Path, id: &str, manifest: &Manifest) -> Result<Option
     }
 }
 
-fn changelog_of(package: &Package, options: &Options) -> Result<Option<Changelog>> {
+/// Each part comes from its flag, else from what the entry holds already, else from the file.
+fn changelog_of(
+    package: &Package,
+    options: &Options,
+    stored: Option<Changelog>,
+) -> Result<Option<Changelog>> {
     const FILE: &str = "CHANGELOG.md";
     if [&options.summary, &options.body].into_iter().flatten().any(|text| text::is_blank(text)) {
         return Err(Failure::into(cannot_run("`--summary` and `--body` must not be blank")));
+    }
+    if let Some(Changelog { summary, body }) = stored {
+        let (summary, body) =
+            (options.summary.clone().unwrap_or(summary), options.body.clone().unwrap_or(body));
+        return Ok(Some(Changelog { summary, body }));
     }
     let text = match package.origin.folder() {
         Some(root) => spelling_on_disk(root, FILE)

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use crate::failure::{Failure, cannot_run, fault};
 use crate::host::call::{Decision, check_arguments};
-use crate::host::settings::Values;
 use crate::host::{self, Config, Record, Session};
+use crate::json::Values;
 use crate::manifest::{Capability, Event, Host, Manifest, Tool};
 use crate::observer::Observer;
 use crate::package::Package;
@@ -51,9 +51,12 @@ fn in_session<T>(
 }
 
 impl Call<'_> {
-    pub fn check(&self) -> Result<(), Failure> {
-        let checked =
-            if self.is_checked { check_arguments(self.tool, &self.arguments.clone().into()) } else { Ok(()) };
+    pub fn check(&self) -> Result<Option<&'static str>, Failure> {
+        let checked = if self.is_checked {
+            check_arguments(self.tool, &self.arguments.clone().into())
+        } else {
+            Ok(None)
+        };
         checked.map_err(|failure| failure.hint("`--no-check` passes them on, as Spirit does"))
     }
 }
@@ -71,7 +74,8 @@ pub fn call(
     let ran = in_session(package, config, observer, |session| {
         // Checked here, while Node is still starting.
         call.check()
-            .map_err(|failure| Failure { message: session.masked_text(&failure.message), ..failure })?;
+            .map_err(|failure| Failure { message: session.masked_text(&failure.message), ..failure })?
+            .inspect(|warning| session.warn(warning));
         let result = session.call(call.tool, &call.arguments.clone().into(), &call.decision);
         let is_repeatable = !session.is_broken(Some(&call.tool.name.value));
         recorded = destination

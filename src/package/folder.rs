@@ -35,7 +35,13 @@ pub fn load(package: &mut Package, root: &Path, overlay: &Overlay) -> Result<()>
     }
 
     let mut selection = select::select(root, &package.manifest.npm)?;
-    for own in selection.files.extract_if(.., |file| is_own_archive(&package.manifest, &file.path)) {
+    // Below the root, where `--out-dir` may have put one, the name alone isn't proof enough.
+    let is_earlier = |file: &mut Chosen| {
+        is_own_archive(&package.manifest, path::file_name(&file.path))
+            && (!file.path.contains('/')
+                || Format::by_content(&file.source).is_ok_and(|format| format.is_some()))
+    };
+    for own in selection.files.extract_if(.., is_earlier) {
         selection.left_out.insert(own.path, Exclusion::OwnArchive);
     }
     let too_much = |excess: String| {
@@ -70,17 +76,6 @@ pub fn load(package: &mut Package, root: &Path, overlay: &Overlay) -> Result<()>
     Ok(())
 }
 
-impl Package {
-    /// Leaves out earlier archives in a folder of the package, as those in its root always are.
-    pub fn leave_out_archives_in(&mut self, folder: &str) {
-        let is_earlier = |file: &mut File| {
-            path::parent(&file.path) == folder && is_own_archive(&self.manifest, path::file_name(&file.path))
-        };
-        self.left_out
-            .extend(self.files.extract_if(.., is_earlier).map(|file| (file.path, Exclusion::OwnArchive)));
-    }
-}
-
 #[cfg(unix)]
 fn is_executable(metadata: &std::fs::Metadata) -> bool {
     std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0
@@ -91,9 +86,9 @@ fn is_executable(_: &std::fs::Metadata) -> bool {
     false
 }
 
-/// `NAME-VERSION.tgz` or `.zip` in the root, of any version.
-fn is_own_archive(manifest: &Manifest, path: &str) -> bool {
-    let Some((stem, extension)) = path.rsplit_once('.') else { return false };
+/// `NAME-VERSION.tgz` or `.zip`, of any version.
+fn is_own_archive(manifest: &Manifest, name: &str) -> bool {
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
     [Format::Tarball, Format::Zip].iter().any(|format| format.extension() == extension)
         && (stem == manifest.archive_stem()
             || stem.strip_prefix(&manifest.archive_prefix()).and_then(semver).is_some())

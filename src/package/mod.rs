@@ -40,6 +40,8 @@ pub struct Package {
     /// What stands in the folder but won't ship. A folder here stands for all that it holds.
     pub left_out: BTreeMap<String, Exclusion>,
     pub utf_16_ignore_files: Vec<String>,
+    /// The size of the archive that it was read from; 0 for a folder.
+    pub archive_size: u64,
     /// What reading the archive, the manifest and the hooks file found.
     pub findings: Findings,
 }
@@ -128,6 +130,7 @@ impl Package {
             files: Vec::new(),
             left_out: BTreeMap::new(),
             utf_16_ignore_files: Vec::new(),
+            archive_size: 0,
             findings: Findings::default(),
         };
         match origin {

@@ -34,6 +34,7 @@ pub fn load(package: &mut Package, location: &Path, format: Format) -> Result<()
     let name = location.file_name().unwrap_or_default().to_string_lossy();
     let (whole, file) = (Place::file(&name), fs_err::File::open(location)?);
     let size = file.metadata()?.len();
+    package.archive_size = size;
     if format == Format::Tarball && size > LARGEST_TARBALL {
         let message = format!(
             "`{name}` is {}, and the marketplace takes {} at most",

@@ -36,7 +36,7 @@ pub fn stub(manifest: &Manifest, default_version: &str) -> String {
     };
     let tools = manifest.tools.iter().map(|tool| {
         let asks =
-            if tool.approval() == ApprovalMode::NeedApproval { " Asks for approval first." } else { "" };
+            if tool.approval() == ApprovalMode::NeedApproval { " (Asks for approval first.)" } else { "" };
         format!("`{}`: {}{asks}", tool.name.value, markdown(&tool.description))
     });
     section("Tools", tools.collect());

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::manifest::{Host, Word};
+use crate::manifest::{Field, Host, Word};
 use crate::text;
 
 /// Where Spirit's registry points for icons. Part of the derived files' format.
@@ -42,20 +42,21 @@ impl Release {
         let published = document["versions"]
             .get(version)
             .ok_or_else(|| format!("{name}@{version} isn't on npm yet; run `npm publish` first"))?;
-        let extension = published.get("spiritExtension").filter(|extension| extension.is_object());
-        let extension = extension.ok_or_else(|| format!("{name}@{version} has no `spiritExtension`"))?;
-        let text_or_member =
-            |field: &str, key: &str| given(&published[field]).or(given(&published[field][key]));
-        let icon = given(&extension["icon"]).map(|icon| icon.replace('\\', "/"));
+        let field = |field: Field| published.pointer(&field.pointer()).unwrap_or(&Value::Null);
+        if !field(Field::Extension).is_object() {
+            return Err(format!("{name}@{version} has no `{}`", Field::Extension.key()));
+        }
+        let text_or_member = |own: Field, key: &str| given(field(own)).or(given(&field(own)[key]));
+        let icon = given(field(Field::Icon)).map(|icon| icon.replace('\\', "/"));
         Ok(Self::from_fields(&json!({
-            "displayName": given(&extension["displayName"]),
-            "description": given(&published["description"]),
-            "author": text_or_member("author", "name"),
-            "homepageUrl": given(&published["homepage"]),
-            "repositoryUrl": text_or_member("repository", "url").map(repository_url),
-            "keywords": Some(&published["keywords"]).filter(|keywords| **keywords != json!([])),
-            "supportedHosts": extension["supportedHosts"],
-            "requestedCapabilities": extension["requestedCapabilities"].as_array().cloned().unwrap_or_default(),
+            "displayName": given(field(Field::DisplayName)),
+            "description": given(field(Field::Description)),
+            "author": text_or_member(Field::Author, "name"),
+            "homepageUrl": given(field(Field::Homepage)),
+            "repositoryUrl": text_or_member(Field::Repository, "url").map(repository_url),
+            "keywords": Some(field(Field::Keywords)).filter(|keywords| **keywords != json!([])),
+            "supportedHosts": field(Field::Hosts),
+            "requestedCapabilities": field(Field::Capabilities).as_array().cloned().unwrap_or_default(),
             "iconUrl": icon.map(|icon| format!("{ICON_SERVICE}/{name}@{version}/{}", icon.trim_start_matches(['.', '/']))),
             "publishedAt": given(&document["time"][version]),
             "tarballUrl": given(&published["dist"]["tarball"]),
@@ -70,8 +71,9 @@ impl Release {
         Self(keys.map(|&key| (key.to_owned(), fields[key].clone())).collect())
     }
 
-    pub fn fields<'a>(&'a self, keys: &'a [&str]) -> impl Iterator<Item = (String, Value)> + 'a {
-        keys.iter().filter_map(|&key| Some((key.to_owned(), self.0.get(key)?.clone())))
+    /// An object of those of the keys that the release has.
+    pub fn fields(&self, keys: &[&str]) -> Value {
+        keys.iter().filter_map(|&key| Some((key, self.0.get(key)?.clone()))).collect()
     }
 
     /// What would break Spirit's marketplace.

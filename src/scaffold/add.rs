@@ -13,11 +13,14 @@ use crate::manifest::{self, ApprovalMode, Capability, Event, Field, Host, Manife
 use crate::package::{Overlay, Package};
 use crate::{disk, json, path};
 
+const RETURNED: &str = "the object that `activate` returns";
+
 pub enum Addition {
     Tool(new::Tool),
     Setting(new::Setting),
     Secret(new::Secret),
     Event(Event),
+    Prompt,
     Style(new::Style),
     Hook(new::Hook),
     Bundler,
@@ -49,7 +52,7 @@ pub fn draft<'p>(package: &Package, root: &'p Path, addition: &Addition) -> Resu
             };
             draft.request(TOOL_CAPABILITIES.into_iter().chain(flow))?;
             draft.push(Field::Tools, tool.to_json())?;
-            draft.offer_code(&tool.name, true)?;
+            draft.offer_code("handler", &tool.name, "the `tools` that `activate` returns")?;
         }
         Addition::Setting(setting) => {
             refuse_repeat(known.setting(&setting.key).is_some(), "the setting", &setting.key)?;
@@ -72,7 +75,18 @@ pub fn draft<'p>(package: &Package, root: &'p Path, addition: &Addition) -> Resu
         Addition::Event(event) => {
             refuse_repeat(known.listens_to(*event), "the event", &event.to_string())?;
             draft.push(Field::Events, json!(event))?;
-            draft.offer_code(&event.to_string(), false)?;
+            // A second `onEvent` would silently replace the first.
+            let (part, home) = match known.events.is_empty() || known.main.is_none() {
+                true => ("event", RETURNED),
+                false => ("branch", "your `onEvent({ type, detail })`"),
+            };
+            draft.offer_code(part, &event.to_string(), home)?;
+        }
+        Addition::Prompt => {
+            let capability = Capability::SystemPrompt;
+            refuse_repeat(known.requests(capability), "the capability", &capability.to_string())?;
+            draft.request([capability])?;
+            draft.offer_code("prompt", "", RETURNED)?;
         }
         Addition::Style(style) => draft.add_style(style)?,
         Addition::Hook(hook) => {
@@ -149,15 +163,12 @@ impl Draft<'_> {
         self.manifest.supports(host).then_some(()).ok_or_else(refusal)
     }
 
-    /// Gives the handler to paste; or, to a package without code, a whole module.
-    fn offer_code(&mut self, name: &str, is_tool: bool) -> Result<()> {
-        let values = json!({ "name": name, "is_identifier": is_identifier(name), "is_tool": is_tool });
+    /// Gives the code to paste into `home`; or, to a package without code, a whole module.
+    fn offer_code(&mut self, part: &str, name: &str, home: &str) -> Result<()> {
+        let values = json!({ "name": name, "is_identifier": is_identifier(name), "part": part });
         if self.manifest.main.is_some() {
-            self.snippet = Some(render(if is_tool { "add/handler" } else { "add/event" }, &values)?);
-            self.advice = Some(format!(
-                "paste this into {} that `activate` returns:",
-                if is_tool { "the `tools`" } else { "the object" }
-            ));
+            self.snippet = Some(render(&format!("add/{part}"), &values)?);
+            self.advice = Some(format!("paste this into {home}:"));
             return Ok(());
         }
         let main =

@@ -47,8 +47,11 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<()> {
     if !has_esbuild {
         draft.set(Field::DevDependency("esbuild"), ESBUILD_VERSION)?;
     }
+    // Without `files`, npm follows .gitignore, and would drop all of the output but `main`.
+    let ignoring = draft.manifest.npm.files.as_ref().map(|_| format!(" add `{folder}/` to .gitignore,"));
     draft.advice = Some(format!(
-        "run `npm install`, add `{folder}/` to .gitignore, and go on editing `{entry}`; spirit-ext builds when it needs to"
+        "run `npm install`,{} and go on editing `{entry}`; spirit-ext builds when it needs to",
+        ignoring.unwrap_or_default()
     ));
     Ok(())
 }

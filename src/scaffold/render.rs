@@ -13,9 +13,11 @@ macro_rules! embedded {
 }
 
 const TEMPLATES: &[(&str, &str)] = embedded![
+    "add/branch",
     "add/event",
     "add/handler",
     "add/main",
+    "add/prompt",
     "common/README.md",
     "common/build.mjs",
     "common/cli-hooks.json",

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::render::render;
 use super::schema_type::{self, braces, member, union};
-use crate::host::message_box;
 use crate::json;
+use crate::manifest::vocabulary::MESSAGE_BOX_TYPES;
 use crate::manifest::{
     ApprovalMode, Capability, ExecutionMode, Manifest, SPIRIT_VERSION, Setting, SettingType, Tool, Word,
 };
@@ -43,7 +43,7 @@ pub fn declarations(manifest: &Manifest) -> Result<String> {
             "events": literals(&events),
             "has_tools": !manifest.tools.is_empty(),
             "has_prompt": manifest.requests(Capability::SystemPrompt),
-            "message_box_types": literals(&message_box::TYPES),
+            "message_box_types": literals(&MESSAGE_BOX_TYPES),
             "approval_modes": literals(ApprovalMode::NAMES),
             "execution_modes": literals(ExecutionMode::NAMES),
         }),

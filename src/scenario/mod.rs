@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::failure::{Failure, fault};
-use crate::host::settings::Values;
+use crate::json::Values;
 use crate::json::{self, Document};
 use crate::manifest::{Event, Host};
 use crate::{disk, text};

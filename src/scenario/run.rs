@@ -143,7 +143,8 @@ fn perform(
             let (tool, arguments) = (offered_tool(manifest, call)?, Value::from(args.clone()));
             if !no_check {
                 check_arguments(tool, &arguments)
-                    .map_err(|failure| failure.hint("`\"noCheck\": true` passes them on, as Spirit does"))?;
+                    .map_err(|failure| failure.hint("`\"noCheck\": true` passes them on, as Spirit does"))?
+                    .inspect(|warning| session.warn(warning));
             }
             session.call(tool, &arguments, &Decision { is_denied: *deny, answer: answer.clone() })
         }

@@ -2,12 +2,13 @@ use serde_json::json;
 
 use crate::support::{MANIFEST, Project, handler};
 
-const ADDITIONS: [&str; 7] = [
+const ADDITIONS: [&str; 8] = [
     "tool order.item --description 'Orders */ one.' --arg id --arg count?:integer --approval-mode need-approval",
-    "setting limit --type number --default 5",
+    "setting limit --default 5",
     "setting size --option s=Small --option l --default s",
     "secret api_token",
     "event onStartup",
+    "prompt",
     "css 'extra\\print.css' --media print",
     "hook bottom_form --border primary",
 ];
@@ -25,6 +26,7 @@ fn each_addition_leaves_every_template_valid_and_is_refused_twice() {
             project.run("types --check").ok();
             assert!(
                 project.read("spirit.d.ts").contains("    count?: number;")
+                    && project.read("spirit.d.ts").contains("limit: number;")
                     && project.read("spirit.d.ts").contains(r#"size: "s" | "l";"#)
             );
         } else {
@@ -81,4 +83,28 @@ fn types_are_checked_for_staleness_and_never_overwrite_the_authors_file() {
     project.file("spirit.d.ts", project.read("spirit.d.ts").replace('\n', "\r\n")).run("types --check").ok();
     project.set("/spiritExtension/settingsSchema/0/key", "area").run("types --check").fails(1, "stale");
     project.file("spirit.d.ts", "// mine").run("types").fails(1, "would be overwritten");
+}
+
+#[test]
+fn a_package_without_code_gets_a_module_that_works() {
+    for (addition, command, output) in
+        [("prompt", "prompt", "which tests"), ("event onStartup", "emit onStartup", "workspaceRoot")]
+    {
+        let project = Project::template("theme");
+        project.run(&format!("add {addition}")).ok();
+        project.run(command).ok().says(output).never_says("warning");
+    }
+}
+
+#[test]
+fn a_second_event_gets_a_branch_and_no_second_handler() {
+    let run = Project::template("full").run("add event onStartup").ok().says("into your `onEvent");
+    assert!(run.stdout.starts_with("if (type === \"onStartup\")"));
+}
+
+#[test]
+fn what_an_addition_makes_validate_find_is_shown_at_once() {
+    let project = Project::new();
+    project.file(".gitignore", "styles/").run("add css").says("missing-file").says(".gitignore:1");
+    project.run("add secret token").ok().says("secrets-in-tools").never_says("missing-file");
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use tar::EntryType;
 
 use crate::support::archive::{gzip, package, tar, tar_header, zip};
-use crate::support::{Project, names_in};
+use crate::support::{Project, made_up, names_in};
 
 fn problems(name: &str, bytes: Vec<u8>) -> Vec<String> {
     let project = Project::empty();
@@ -87,4 +87,12 @@ fn the_scripts_of_an_archive_never_run() {
     for command in ["run-tool lookup_item --package a.zip", "install a.zip", "pack --package a.zip"] {
         project.run(command).ok().never_says("Building");
     }
+}
+
+#[test]
+fn the_findings_of_one_rule_are_capped() {
+    let mut entries = package("");
+    let tokens = format!("{}\n", made_up("AKIA", 16)).repeat(1100);
+    entries.extend((0..8).map(|file| (format!("{file}.txt"), tokens.clone().into_bytes())));
+    assert_eq!(problems("a.zip", zip(&entries)), ["leaked-token"; 5001]);
 }

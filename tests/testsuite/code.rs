@@ -77,6 +77,8 @@ fn what_cannot_be_proved_is_not_reported() {
         "const name = 'node:fs'; await import(name);",
         "if (process.platform === 'none') await import('optional');",
         "const load = () => import('optional'); try { await load(); } catch {}",
+        "await (async () => { if (!process.env.NO_SUCH) return; await import('optional'); })();",
+        "const loading = import('optional'); await loading.catch(() => null);",
         "const require = (name) => name; require('optional');",
         "if (typeof module !== 'undefined') module.exports = {};",
         "const __dirname = '.'; String(__dirname);",
@@ -94,6 +96,11 @@ fn what_fails_on_load_is_reported() {
             "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url); require('zod');",
             "unbundled-import",
         ),
+        (
+            "import { createRequire } from 'node:module'; const load = createRequire(import.meta.url); load('zod');",
+            "unbundled-import",
+        ),
+        ("await (async () => { (() => { if (1) return; })(); await import('zod'); })();", "unbundled-import"),
         ("const fs = require('fs');", "module-type-mismatch"),
         ("String(__dirname);", "module-type-mismatch"),
         ("import 'node:nothing';", "missing-import"),
@@ -124,4 +131,36 @@ fn the_nearest_manifest_and_the_extension_decide_the_format() {
         .file("lib/index.js", "exports.activate = () => {};")
         .file("lib/package.json", "{}");
     assert_eq!(project.problems(""), ["no-zip-possible"]);
+}
+
+#[test]
+fn a_name_from_commonjs_must_be_there() {
+    for (name, expected) in [("a", &[][..]), ("b", &["missing-export"])] {
+        let main = format!("import {{ {name} }} from './a.cjs'; export default () => (TOOLS);");
+        case(Some("module"), &[("index.js", &main), ("a.cjs", "exports.a = 1;")], expected);
+    }
+}
+
+#[test]
+fn the_imports_of_the_manifest_are_followed() {
+    let imports = serde_json::json!({
+        "#a": "./lib/a.js", "#lib/*": "./lib/*.js", "#lib/zod": "zod", "#lost": "./lost.js", "#either": { "node": "./lib/a.js" },
+    });
+    for (specifier, expected) in [
+        ("#a", &[][..]),
+        ("#lib/a", &[]),
+        ("#either", &[]),
+        ("#lib/b", &["missing-import"]),
+        ("#lost", &["missing-import"]),
+        ("#other", &["missing-import"]),
+        ("#lib/zod", &["unbundled-import"]),
+    ] {
+        let project = Project::with_code(&format!("import '{specifier}'; export default () => ({TOOLS});"));
+        assert_eq!(
+            project.set("/imports", imports.clone()).file("lib/a.js", "").problems(""),
+            expected,
+            "{specifier}"
+        );
+        project.run("run-tool lookup_item").exits((!expected.is_empty()).into());
+    }
 }

@@ -47,3 +47,16 @@ fn what_a_reviewer_wants_to_know_is_listed() {
         .run("diff ../cut.tgz")
         .fails(1, "unreadable-archive");
 }
+
+#[test]
+fn tools_are_compared_as_the_model_gets_them() {
+    let project = released();
+    let diff = || project.run("diff ../acme-stock-1.2.0.tgz");
+    project.set(
+        &format!("{TOOL}/inputSchema"),
+        json!({ "type": "object", "properties": { "n": {} }, "required": ["n"] }),
+    );
+    diff().ok().says("changes; it gains `n`; it loses `id`; it now requires `n`");
+    project.replace("package.json", "tool-execution", "structured-results");
+    diff().fails(1, "the tool `lookup_item` is removed");
+}

@@ -53,3 +53,11 @@ fn what_is_not_safe_is_left_alone() {
     project.file("package.json", &legacy).run("validate --fix").fails(1, "invalid-utf-8");
     assert_eq!(project.bytes("package.json"), legacy);
 }
+
+#[test]
+fn npms_own_man_field_is_no_misspelt_main() {
+    let project = Project::template("theme");
+    let before = project.set("/man", "README.md").read("package.json");
+    project.run("validate --fix --deny-warnings").ok();
+    assert_eq!(project.read("package.json"), before);
+}

@@ -117,3 +117,13 @@ fn a_copy_that_was_moved_aside_when_the_run_was_killed_comes_back() {
         .ok();
     assert!(project.has("../data/extensions/cli/pkg-emV0YQ/package.json"));
 }
+
+#[test]
+fn an_installed_name_wins_over_a_folder_of_that_name() {
+    let project = Project::new();
+    project.set("/name", "stock").run("install").ok();
+    project.set("/name", "@acme/stock").run("install").ok();
+    project.run("uninstall acme.stock").fails(1, "did you mean `@acme/stock`");
+    project.run("-C .. uninstall stock").ok().says("Removed stock from cli");
+    project.run("-C .. uninstall stock").ok().says("Removed @acme/stock from cli");
+}

@@ -88,7 +88,7 @@ fn an_archive_never_holds_an_earlier_one() {
             .run(&format!("pack --out-dir {out_dir}"))
             .ok()
             .says("`npm publish` would ship `acme-stock-0.9.0-beta.1.zip`");
-        let again = project.json(&format!("pack --zip --out-dir {out_dir}"));
+        let again = project.json("pack --zip");
         assert_eq!(column(&again["files"], "path"), ["acme-stock-data.zip", "index.js", "package.json"]);
     }
 }

@@ -71,6 +71,7 @@ fn the_changelog_comes_from_the_flags_or_the_file() {
         changelog("--summary Better --body '- In all ways.'"),
         json!({ "summary": "Better", "body": "- In all ways." })
     );
+    assert_eq!(changelog("--summary Best"), json!({ "summary": "Best", "body": "- In all ways." }));
     assert!(project.has("registry-entry/acme.stock/entry.json"));
 }
 
@@ -82,6 +83,7 @@ fn an_id_or_a_package_has_one_owner() {
     project.run(&format!("{LIST} --id acme.stock")).fails(1, "belongs to the package `@acme/stock`");
     project.run(&format!("{LIST} --id acme.plain")).ok();
     assert_eq!(project.json(LIST)["id"], "acme.plain");
+    project.set("/version", "1.3.0+build.5").run(LIST).fails(1, "as written");
     project.set("/description", " ").run(LIST).fails(1, "registry-field");
     project.run("registry-entry --registry ..").fails(2, "isn't a registry checkout");
 }

@@ -171,3 +171,31 @@ fn schemas_become_the_types_that_they_describe() {
         check(wrong).says("error TS");
     }
 }
+
+#[test]
+fn what_a_module_loads_through_create_require_is_bundled() {
+    let own = |name: &str| {
+        format!(
+            "import {{ createRequire }} from 'node:module';\r\nconst {name} = createRequire(import.meta.url);\r\n"
+        )
+    };
+    let project = Project::with_code(
+        &(own("load")
+            + "import { version } from 'modern';\n"
+            + &handler("return [load('reader').word, version, load.resolve('../a.txt').slice(-5)];")),
+    );
+    project.file("src/index.js", project.read("index.js")).file("a.txt", "");
+    project.set("/main", "src/index.js").set("/files", json!(["a.txt"])).run("add bundler").ok();
+    project.program(INSTALL).ok();
+    add_reader(&project);
+    project
+        .file(
+            "node_modules/modern/package.json",
+            r#"{"name": "modern", "version": "2.0.0", "type": "module"}"#,
+        )
+        .file(
+            "node_modules/modern/index.js",
+            own("require") + "export const { version } = require('./package.json');",
+        );
+    assert_eq!(project.run("run-tool lookup_item").ok().json(), json!(["lamp", "2.0.0", "a.txt"]));
+}

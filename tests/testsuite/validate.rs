@@ -194,3 +194,41 @@ fn the_library_gives_the_same_findings() {
     );
     assert!(report.is_installable() && !report.is_ok());
 }
+
+#[test]
+fn a_pattern_is_judged_by_the_grammar_of_javascript() {
+    let project = Project::new();
+    let with_pattern = |pattern: &str| {
+        let property = json!({ "type": "string", "pattern": pattern, "default": { "pattern": "(" } });
+        let schema = json!({ "type": "object", "properties": { "default": property }, "patternProperties": { pattern: {} } });
+        project.set(&format!("{TOOL}/inputSchema"), schema)
+    };
+    for pattern in [r"^[\w-.]+$", "^[^]*$", r"^[\uD800-\uDBFF]", r"^\p{L}+$"] {
+        assert_eq!(with_pattern(pattern).problems(""), [""; 0], "{pattern}");
+        project.run(r#"run-tool lookup_item --args '{"default": 1}'"#).fails(1, "at /default");
+    }
+    with_pattern("(").run("validate").fails(1, "`(` isn't a regular expression").says("2 errors");
+    project
+        .set(&format!("{TOOL}/inputSchema/type"), "objekt")
+        .run("run-tool lookup_item")
+        .ok()
+        .says("weren't checked");
+}
+
+#[test]
+fn a_schema_with_too_many_references_is_refused() {
+    let chain: Vec<_> = (1..=6000).map(|next| json!({ "$ref": format!("#/allOf/{next}") })).collect();
+    let schema = json!({ "type": "object", "allOf": chain });
+    Project::new()
+        .set(&format!("{TOOL}/inputSchema"), schema)
+        .run("validate")
+        .fails(1, "more than 5000 `$ref`s");
+}
+
+#[test]
+fn bad_usage_keeps_the_fields_of_the_command_and_the_choice_of_colour() {
+    let project = Project::new();
+    assert_eq!(project.run("check --nothing --format json").exits(2).json()["installable"], false);
+    assert_eq!(project.run("--format=json run-tool").exits(2).json()["logs"], json!([]));
+    project.run("validate --nothing --color always").fails(2, "\u{1b}[");
+}

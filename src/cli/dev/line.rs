@@ -7,7 +7,7 @@ use crate::cli::{Context, emit, prompt, tools};
 use crate::failure::fault;
 use crate::host::call::{Decision, check_arguments, offered_tool};
 use crate::host::require_listed;
-use crate::host::settings::Values;
+use crate::json::Values;
 use crate::manifest::{ApprovalMode, Event, Word};
 use crate::ops::dev::Dev;
 use crate::ops::{arguments, run};

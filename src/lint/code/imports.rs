@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::graph::{Graph, Module};
 use super::resolve::Target;
 use crate::diagnostic::{Diagnostic, Findings, Place, rules};
-use crate::js::{Format, Import};
+use crate::js::Import;
 use crate::lint::files::{build_first, how_to_ship};
 use crate::package::{Absence, Package};
 use crate::{path, suggest};
@@ -36,6 +36,12 @@ pub(super) fn check(package: &Package, graph: &Graph<'_>, module: &Module, findi
         let (specifier, place) =
             (&import.specifier.text, Place::span(&module.source, import.specifier.span.clone()));
         let finding = match target {
+            // Behind an early return it may be optional, unless the manifest says that it is needed.
+            Target::Dependency(name)
+                if import.follows_return && !package.manifest.npm.dependencies.contains(name) =>
+            {
+                continue;
+            }
             Target::Dependency(name) if reported.insert(name) => unbundled(package, name, &place),
             Target::Missing(tried) if reported.insert(specifier) => {
                 missing(package, specifier, tried, &place)
@@ -76,7 +82,7 @@ fn missing(package: &Package, specifier: &str, tried: &[String], place: &Place) 
     let finding = |message: String| MISSING_IMPORT.at(place, message);
     let has_file =
         |ending: &&str| package.file(format!("{}{ending}", tried[0]).trim_start_matches('/')).is_some();
-    if let Some(ending) = OMITTED_ENDINGS.into_iter().find(has_file) {
+    if let Some(ending) = OMITTED_ENDINGS.into_iter().find(has_file).filter(|_| !specifier.starts_with('#')) {
         let full = format!("{}{ending}", specifier.trim_end_matches('/'));
         return finding(format!("`{specifier}` lacks the file's extension, which Node doesn't add"))
             .help(format!("write `{full}`"));
@@ -113,16 +119,13 @@ fn load_help(package: &Package, import: &Import, path: &str) -> Option<&'static 
 }
 
 fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &str) -> Vec<Diagnostic> {
-    let Some(other) = graph
-        .modules
-        .get(path)
-        .filter(|other| other.facts.format == Format::Module && !other.dialect.is_typescript)
-    else {
+    let Some(other) = graph.modules.get(path).filter(|other| !other.dialect.is_typescript) else {
         return Vec::new();
     };
     // A file that was meant as CommonJS has a finding of its own.
     let is_sound = !other.facts.commonjs_uses.iter().any(|used| used.is_certain);
-    let absent = import.names.iter().filter(|name| is_sound && graph.export(path, &name.text).is_none());
+    let is_absent = |name: &str| name != "module.exports" && graph.export(path, name).is_none();
+    let absent = import.names.iter().filter(|name| is_sound && is_absent(&name.text));
     let finding = |name: &crate::js::Mention| {
         let near = suggest::closest(&name.text, other.facts.exports.keys().map(String::as_str));
         MISSING_EXPORT

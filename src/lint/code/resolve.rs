@@ -45,8 +45,7 @@ pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: b
             Target::Unreachable("only Windows reads `\\` as `/`")
         }
         None if is_in(BUILT_IN, specifier) => Target::Elsewhere,
-        None if specifier.starts_with('#') && scope(package, importer).1.has_imports => Target::Elsewhere,
-        None if specifier.starts_with('#') => Target::Unreachable("package.json has no `imports`"),
+        None if specifier.starts_with('#') => aliased(package, importer, specifier),
         None => {
             let name = specifier
                 .split('/')
@@ -65,6 +64,24 @@ pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: b
                 Target::Dependency(name)
             }
         }
+    }
+}
+
+/// Through the `imports` of the nearest `package.json`. An exact key wins, and then the longest start of a pattern.
+fn aliased(package: &Package, importer: &str, specifier: &str) -> Target {
+    let (manifest, fields) = scope(package, importer);
+    let matching = fields.imports.iter().filter_map(|(key, target)| match key.split_once('*') {
+        Some((start, end)) => {
+            let star = specifier.strip_prefix(start)?.strip_suffix(end)?;
+            Some(((start.len(), key.len()), target.as_ref().map(|target| target.replace('*', star))))
+        }
+        None => (key == specifier).then(|| ((usize::MAX, 0), target.clone())),
+    });
+    match matching.max_by_key(|(rank, _)| *rank) {
+        // Not even `require` adds an extension to a target.
+        Some((_, Some(target))) if !target.starts_with('#') => resolve(package, &manifest, &target, false),
+        Some(_) => Target::Elsewhere,
+        None => Target::Unreachable("the `imports` of package.json have no such key"),
     }
 }
 
