@@ -157,7 +157,10 @@ function serialize(result) {
   const lost = new Set();
   const watch = (/** @type {string} */ _, /** @type {unknown} */ value) => {
     const kind = [Map, Set, Error, RegExp, Promise, Function, ArrayBuffer].find((type) => value instanceof type);
+    // Such as Headers and URLSearchParams, which keep all in private fields.
+    const tag = Object(value)[Symbol.toStringTag];
     if (kind) lost.add(kind.name);
+    else if (typeof value === "object" && tag && Object.keys(Object(value)).length === 0) lost.add(String(tag));
     if (typeof value === "number" && !Number.isFinite(value)) lost.add(String(value));
     return value;
   };

@@ -129,7 +129,7 @@ impl Session {
         let returned = match self.request(Process::Chat, &format!("the tool `{name}`"), request)? {
             Ok(value) => Returned::deserialize(value)
                 .map_err(|error| fault(format!("the mock host got a garbled result: {error}")))?,
-            Err(thrown) => return Ok(Err(fault(thrown.with_trace()))),
+            Err(thrown) => return Ok(Err(self.failure_of(&thrown))),
         };
         if !returned.lost.is_empty() {
             self.warn(&format!(

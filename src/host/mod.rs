@@ -30,6 +30,7 @@ use crate::json::{Values, merged};
 use crate::manifest::{self, Event, Host, Manifest, SPIRIT_VERSION};
 use crate::observer::Observer;
 use crate::package::Package;
+use crate::process::SPIRITS_NODE;
 use crate::text;
 
 pub const ACTIVATION_FAILED: &str = "the extension failed to activate";
@@ -42,7 +43,11 @@ pub struct Config {
     pub timeout: Option<Duration>,
     pub settings: Values,
     pub secrets: BTreeMap<String, String>,
+    pub cancel: Option<Cancel>,
 }
+
+/// Asked now and then during a slow request; `true` ends it.
+pub type Cancel = Arc<dyn Fn() -> bool + Send + Sync>;
 
 /// As shipped, Desktop handles events in another process than chats.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,7 +118,8 @@ impl Session {
         });
         let has_event_process =
             config.as_shipped && config.host == Host::Desktop && !manifest.events.is_empty();
-        let spawn = |_| Ok(Instance { node: Node::spawn(&stage, &state)?, activation: None });
+        let spawn =
+            |_| Ok(Instance { node: Node::spawn(&stage, &state, config.cancel.clone())?, activation: None });
         let instances = (0..=usize::from(has_event_process)).map(spawn).collect::<Result<_>>()?;
         let session = Self { instances, stage, state, package: package.clone(), config };
         package.copy_to(&session.stage.package())?;
@@ -170,26 +176,32 @@ impl Session {
         });
         let outcome = match self.request(process, "activation", request)? {
             Ok(value) => Ok(serde_json::from_value(value).unwrap_or_default()),
-            Err(thrown) => Err(self.load_failure(process, &thrown)),
+            Err(thrown) => {
+                let failure = self.failure_of(&thrown);
+                Err(Failure { message: format!("{ACTIVATION_FAILED}: {}", failure.message), ..failure })
+            }
         };
         self.instance(process).activation.insert(outcome).clone()
     }
 
-    fn load_failure(&mut self, process: Process, thrown: &Thrown) -> Failure {
-        let failure = fault(format!("{ACTIVATION_FAILED}: {}", thrown.with_trace()));
-        // A throw from the extension's own code has frames; Node's loader leaves none.
-        match self
-            .instance(process)
-            .node
-            .version
-            .as_deref()
-            .filter(|version| thrown.stack.is_empty() && *version < "24")
-        {
-            Some(version) if thrown.message.contains("Unexpected") || thrown.message.contains("Unknown") => {
-                failure.hint(format!("this ran on Node {version}; Spirit runs Node 24, which loads more"))
-            }
-            _ => failure,
+    fn failure_of(&self, thrown: &Thrown) -> Failure {
+        const SIGNS_OF_A_NEWER_FEATURE: [&str; 7] = [
+            "Unexpected",
+            "Unknown",
+            "No such built-in",
+            "Invalid regular expression",
+            "is not a function",
+            "is not a constructor",
+            "is not defined",
+        ];
+        let mut failure = fault(thrown.with_trace());
+        if SIGNS_OF_A_NEWER_FEATURE.iter().any(|sign| thrown.message.contains(sign)) {
+            let older = self.instances.iter().find_map(|instance| instance.node.version_below_spirits());
+            failure.hints.extend(older.map(|version| {
+                format!("this ran on Node {version}; if the code uses something newer, install Node {SPIRITS_NODE}, which Spirit runs")
+            }));
         }
+        failure
     }
 
     /// Why Spirit wouldn't send this event, if it wouldn't.
@@ -270,6 +282,12 @@ impl Session {
     /// What the extension has shown since this was last called.
     pub fn take_record(&self) -> Record {
         std::mem::take(&mut self.state.lock().record)
+    }
+
+    /// Whether the chat's side has used a secret, or a message box was shown since the last `take_record`.
+    pub fn has_used_desktop_services(&self) -> bool {
+        let state = self.state.lock();
+        state.has_warned_of_secrets || !state.record.message_boxes.is_empty()
     }
 
     pub fn is_alive(&self) -> bool {

@@ -12,11 +12,11 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::channel;
 use super::stage::Stage;
 use super::state::Shared;
+use super::{Cancel, channel};
 use crate::failure::{Failure, cannot_run, fault};
-use crate::process::{self, Group, OLDEST_NODE};
+use crate::process::{self, Group, OLDEST_NODE, SPIRITS_NODE};
 use crate::text;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -24,6 +24,7 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const IDLE_GRACE: Duration = Duration::from_secs(3);
 /// The bridge reports an empty event loop several times a second, so this much silence means work.
 const IDLE_GAP: Duration = Duration::from_secs(1);
+const CANCEL_CHECK: Duration = Duration::from_secs(1);
 const START_LIMIT: Duration = Duration::from_secs(30);
 const LARGEST_MESSAGE: u64 = 256 << 20;
 
@@ -75,14 +76,19 @@ pub struct Node {
     incoming: Receiver<Message>,
     /// Disconnects once all that was printed has been read.
     printed: Receiver<()>,
-    pub version: Option<String>,
+    cancel: Option<Cancel>,
+    version: Option<String>,
     /// Why it can't answer any more.
     pub ended: Option<Failure>,
 }
 
+fn major(version: &str) -> Option<u64> {
+    version.split('.').next()?.parse().ok()
+}
+
 impl Node {
     /// Returns while Node is still starting.
-    pub fn spawn(stage: &Stage, state: &Shared) -> Result<Self> {
+    pub fn spawn(stage: &Stage, state: &Shared, cancel: Option<Cancel>) -> Result<Self> {
         let program = process::find_node_program("node")?;
         let mut command = Command::new(&program);
         command.arg(stage.bridge()).current_dir(stage.working_folder()).env_remove("NODE_PATH");
@@ -109,7 +115,7 @@ impl Node {
                 state.lock().log(&String::from_utf8_lossy(&std::mem::take(&mut line)));
             }
         });
-        Ok(Self { group, program, outgoing, incoming, printed, version: None, ended: None })
+        Ok(Self { group, program, outgoing, incoming, printed, cancel, version: None, ended: None })
     }
 
     /// The outer error means that the process is gone; the inner one is the extension's throw.
@@ -127,6 +133,10 @@ impl Node {
             self.ended = Some(failure.clone());
             self.stop();
         })
+    }
+
+    pub fn version_below_spirits(&self) -> Option<&str> {
+        self.version.as_deref().filter(|version| major(version) < Some(SPIRITS_NODE))
     }
 
     fn greet(&mut self) -> Result<(), Failure> {
@@ -147,7 +157,7 @@ impl Node {
             }
             _ => String::new(),
         };
-        let message = match version.split('.').next().and_then(|major| major.parse::<u64>().ok()) {
+        let message = match major(&version) {
             Some(major) if major < OLDEST_NODE => format!("Node {version} is too old"),
             _ if !has_started => format!("`{}` failed to start the mock host", self.program.display()),
             _ => {
@@ -169,8 +179,12 @@ impl Node {
                 "Spirit would wait for ever; if the answer does come late, allow for it with `--timeout`",
             )
         };
+        let mut next_check = Instant::now() + CANCEL_CHECK;
         loop {
-            match self.incoming.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            match self
+                .incoming
+                .recv_timeout(deadline.min(next_check).saturating_duration_since(Instant::now()))
+            {
                 Ok(Message::Done { value }) => return Ok(Ok(value)),
                 Ok(Message::Threw(thrown)) => return Ok(Err(thrown)),
                 Ok(Message::Crash(thrown)) => {
@@ -190,6 +204,12 @@ impl Node {
                     idle = Some((since, Instant::now()));
                 }
                 Ok(_) => {}
+                Err(RecvTimeoutError::Timeout) if next_check < deadline => {
+                    if self.cancel.as_ref().is_some_and(|cancel| cancel()) {
+                        return Err(fault(format!("{subject} was stopped before it had finished")));
+                    }
+                    next_check = Instant::now() + CANCEL_CHECK;
+                }
                 Err(RecvTimeoutError::Timeout) if still(idle).is_some() => return Err(never_settles()),
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(fault(format!("{subject} timed out after {} s", limit.as_secs_f64())).hint(

@@ -21,9 +21,11 @@ pub fn collect<'a>(program: &Program<'a>, record: &ModuleRecord<'a>, scoping: &S
             replacements: Vec::new(),
             properties: BTreeMap::new(),
             is_open: false,
+            is_set_in_function: false,
             function_depth: 0,
+            arrow_depth: 0,
         };
-        found.visit_program(program);
+        program.body.iter().for_each(|statement| found.take_statement(statement));
         facts.exports.insert("default".to_owned(), found.into_value());
         return;
     }
@@ -159,7 +161,10 @@ struct CommonJs<'p, 'a> {
     properties: BTreeMap<String, Value>,
     /// The exports are handed to code that may add to them.
     is_open: bool,
+    is_set_in_function: bool,
     function_depth: usize,
+    /// Counted apart, since an arrow function keeps the `this` around it.
+    arrow_depth: usize,
 }
 
 impl<'a> CommonJs<'_, 'a> {
@@ -174,6 +179,29 @@ impl<'a> CommonJs<'_, 'a> {
     fn is_exports(&self, expression: &Expression<'a>) -> bool {
         self.is_global(expression, "exports")
             || expression.as_member_expression().is_some_and(|member| self.is_module_exports(member))
+    }
+
+    fn take_statement(&mut self, statement: &Statement<'a>) {
+        let assigned = match statement {
+            Statement::ExpressionStatement(own)
+                if let Expression::AssignmentExpression(own) = &own.expression =>
+            {
+                own.left
+                    .as_member_expression()
+                    .filter(|_| matches!(own.right, Expression::ObjectExpression(_)))
+            }
+            _ => None,
+        };
+        // A new object drops what was set before, unless a function sets it, which may run later.
+        if assigned.is_some_and(|member| self.is_module_exports(member)) && !self.is_set_in_function {
+            self.properties.clear();
+        }
+        self.visit_statement(statement);
+    }
+
+    fn set(&mut self, name: &str) {
+        self.properties.insert(name.to_owned(), Value::Unknown);
+        self.is_set_in_function |= self.function_depth + self.arrow_depth > 0;
     }
 
     fn into_value(mut self) -> Value {
@@ -199,8 +227,11 @@ impl<'a> Visit<'a> for CommonJs<'_, 'a> {
                 if self.is_exports(member.object())
                     && let Some(name) = member.static_property_name() =>
             {
-                self.properties.insert(name.to_owned(), Value::Unknown);
+                self.set(name)
             }
+            // This only makes the variable point elsewhere.
+            None if assignment.left.get_identifier_name() == Some("exports")
+                && matches!(assignment.right, Expression::ObjectExpression(_)) => {}
             _ => return walk::walk_assignment_expression(self, assignment),
         }
         self.visit_expression(&assignment.right);
@@ -212,7 +243,7 @@ impl<'a> Visit<'a> for CommonJs<'_, 'a> {
             && argument(0).is_some_and(|target| self.is_exports(target))
             && let Some(name) = argument(1).and_then(constant_text)
         {
-            self.properties.insert(name.to_owned(), Value::Unknown);
+            self.set(name);
         } else {
             walk::walk_call_expression(self, call);
         }
@@ -238,6 +269,12 @@ impl<'a> Visit<'a> for CommonJs<'_, 'a> {
 
     fn visit_this_expression(&mut self, _: &ThisExpression) {
         self.is_open |= self.function_depth == 0;
+    }
+
+    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
+        self.arrow_depth += 1;
+        walk::walk_arrow_function_expression(self, arrow);
+        self.arrow_depth -= 1;
     }
 
     fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {

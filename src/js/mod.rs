@@ -2,9 +2,11 @@
 
 mod exports;
 pub mod isolate;
+mod own_paths;
+mod syntax;
 mod uses;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use oxc_allocator::Allocator;
@@ -36,6 +38,10 @@ pub struct Facts {
     pub imports: Vec<Import>,
     /// In an ES module: each use of `require`, `__dirname` and the like that nothing guards.
     pub commonjs_uses: Vec<CommonJsUse>,
+    /// What the file puts on the global object.
+    pub globals: HashSet<String>,
+    /// Relative paths that it joins to its own place, as in `new URL("./a.txt", import.meta.url)`.
+    pub own_paths: Vec<Mention>,
     /// A CommonJS file has only `default`, which is its `module.exports`.
     pub exports: BTreeMap<String, Value>,
     /// The specifiers of `export * from`.
@@ -54,8 +60,8 @@ pub struct Import {
     pub is_require: bool,
     /// The code may never get here, or is ready for a failure.
     pub is_guarded: bool,
-    /// Its function may return before it.
-    pub follows_return: bool,
+    /// There is a sign, but no proof, that the code can do without it, such as a `return` before it.
+    pub may_be_optional: bool,
     /// The exports that it asks for by name.
     pub names: Vec<Mention>,
     pub has_attributes: bool,
@@ -138,10 +144,14 @@ fn read_as(text: &str, format: Format, is_typescript: bool) -> Facts {
         module_syntax,
         imports: Vec::new(),
         commonjs_uses: Vec::new(),
+        globals: HashSet::new(),
+        own_paths: Vec::new(),
         exports: BTreeMap::new(),
         star_exports: Vec::new(),
     };
     let scoping = built.semantic.scoping();
+    facts.syntax_error = facts.syntax_error.take().or_else(|| syntax::first_unsupported(&parsed.program));
+    facts.own_paths = own_paths::collect(&parsed.program);
     uses::collect(&parsed.program, scoping, &mut facts);
     exports::collect(&parsed.program, &parsed.module_record, scoping, &mut facts);
     facts

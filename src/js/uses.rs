@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping, SymbolId};
-use oxc_span::Span;
 
 use super::{CommonJsUse, Facts, Format, Import, Mention, mention};
 
@@ -20,16 +19,19 @@ struct Uses<'s> {
     function_depth: usize,
     /// The outermost declaration around the current node.
     owner: Option<SymbolId>,
-    /// For each import, the declaration whose function holds it.
-    import_owners: Vec<Option<SymbolId>>,
+    /// The variable that is being called with the current node among its arguments.
+    callee: Option<SymbolId>,
+    /// For each import in a function: the declaration that holds it, and the callee that it is handed to.
+    import_holders: Vec<(Option<SymbolId>, Option<SymbolId>)>,
+    /// The declarations that have a `try` in them: a failure in a function that is handed to one may be caught.
+    catchers: HashSet<SymbolId>,
     /// What is used inside a `try`: a failure in such a function is caught by its caller.
     tried: HashSet<SymbolId>,
     tries: usize,
     /// What the file makes with `createRequire`.
     own_requires: HashSet<SymbolId>,
-    /// Names that the file tests with `typeof`, and those that it puts on the global object.
+    /// Names that the file tests with `typeof`.
     tested: HashSet<String>,
-    provided: HashSet<String>,
 }
 
 pub fn collect(program: &Program<'_>, scoping: &Scoping, facts: &mut Facts) {
@@ -40,20 +42,20 @@ pub fn collect(program: &Program<'_>, scoping: &Scoping, facts: &mut Facts) {
         follows_return: false,
         function_depth: 0,
         owner: None,
-        import_owners: Vec::new(),
+        callee: None,
+        import_holders: Vec::new(),
+        catchers: HashSet::new(),
         tried: HashSet::new(),
         tries: 0,
         own_requires: HashSet::new(),
         tested: HashSet::new(),
-        provided: HashSet::new(),
     };
     uses.visit_program(program);
-    for (import, owner) in uses.facts.imports.iter_mut().zip(uses.import_owners) {
+    for (import, (owner, callee)) in uses.facts.imports.iter_mut().zip(uses.import_holders) {
         import.is_guarded |= owner.is_some_and(|owner| uses.tried.contains(&owner));
+        import.may_be_optional |= callee.is_some_and(|callee| uses.catchers.contains(&callee));
     }
-    uses.facts
-        .commonjs_uses
-        .retain(|used| !uses.tested.contains(&used.name.text) && !uses.provided.contains(&used.name.text));
+    uses.facts.commonjs_uses.retain(|used| !uses.tested.contains(&used.name.text));
 }
 
 /// The variable that a name refers to; `None` for a global.
@@ -111,11 +113,15 @@ impl Uses<'_> {
             specifier,
             is_require,
             is_guarded: self.guards > 0,
-            follows_return: self.follows_return,
+            may_be_optional: self.follows_return,
             names,
             has_attributes,
         });
-        self.import_owners.push(self.owner.filter(|_| self.function_depth > 0));
+        self.import_holders.push(if self.function_depth > 0 {
+            (self.owner, self.callee)
+        } else {
+            (None, None)
+        });
     }
 
     fn add_static(
@@ -124,18 +130,11 @@ impl Uses<'_> {
         names: Vec<Mention>,
         attributes: Option<&WithClause<'_>>,
     ) {
-        if let Some(clause) = attributes.filter(|clause| clause.keyword == WithClauseKeyword::Assert) {
-            self.reject("Node 24 has no `assert` on imports; write `with`", clause.span);
-        }
         self.add(mention(&source.value, source.span), false, names, attributes.is_some());
     }
 
     fn is_own_require(&self, name: &IdentifierReference<'_>) -> bool {
         symbol_of(self.scoping, name).is_some_and(|symbol| self.own_requires.contains(&symbol))
-    }
-
-    fn reject(&mut self, message: &str, span: Span) {
-        self.facts.syntax_error.get_or_insert_with(|| mention(message, span));
     }
 
     fn note_global(&mut self, name: &IdentifierReference<'_>, is_certain: bool) {
@@ -193,15 +192,21 @@ impl<'a> Visit<'a> for Uses<'_> {
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
         if let (Expression::Identifier(callee), [argument]) = (&call.callee, &call.arguments[..])
-            // In a bundle, a function that calls one of another name may be a dependency's, and never run.
-            && (callee.name == "require" || (self.function_depth == 0 && self.is_own_require(callee)))
+            && (callee.name == "require" || self.is_own_require(callee))
             && let Some(specifier) = argument.as_expression().and_then(constant_text)
         {
             let specifier = mention(specifier, oxc_span::GetSpan::span(argument));
             return match symbol_of(self.scoping, callee) {
                 None if self.facts.format == Format::Module => self.note_global(callee, true),
                 symbol if symbol.is_none() || self.is_own_require(callee) => {
-                    self.add(specifier, true, Vec::new(), false)
+                    self.add(specifier, true, Vec::new(), false);
+                    // In a bundle, a function that calls one of another name may be a dependency's, and never run.
+                    let is_doubtful = callee.name != "require" && self.function_depth > 0;
+                    self.facts
+                        .imports
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|import| import.may_be_optional |= is_doubtful);
                 }
                 _ => {}
             };
@@ -213,11 +218,14 @@ impl<'a> Visit<'a> for Uses<'_> {
             Some(name) => ["try", "safe", "optional", "attempt"].iter().any(|word| name.starts_with(word)),
             None => false,
         };
+        let callee = call.callee.get_identifier_reference().and_then(|name| symbol_of(self.scoping, name));
+        let outer = std::mem::replace(&mut self.callee, callee);
         if handles_failure {
             self.tried(|uses| walk::walk_call_expression(uses, call))
         } else {
             walk::walk_call_expression(self, call)
         }
+        self.callee = outer;
     }
 
     fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
@@ -243,7 +251,7 @@ impl<'a> Visit<'a> for Uses<'_> {
         if let Some(member) = assignment.left.as_member_expression()
             && (member.object().is_specific_id("globalThis") || member.object().is_specific_id("global"))
         {
-            self.provided.extend(member.static_property_name().map(str::to_owned));
+            self.facts.globals.extend(member.static_property_name().map(str::to_owned));
         }
         walk::walk_assignment_expression(self, assignment);
     }
@@ -284,6 +292,7 @@ impl<'a> Visit<'a> for Uses<'_> {
 
     fn visit_try_statement(&mut self, statement: &TryStatement<'a>) {
         if statement.handler.is_some() {
+            self.catchers.extend(self.owner);
             self.tried(|uses| walk::walk_try_statement(uses, statement))
         } else {
             walk::walk_try_statement(self, statement)
@@ -310,15 +319,5 @@ impl<'a> Visit<'a> for Uses<'_> {
 
     fn visit_switch_case(&mut self, case: &SwitchCase<'a>) {
         self.guarded(|uses| walk::walk_switch_case(uses, case));
-    }
-
-    fn visit_decorator(&mut self, decorator: &Decorator<'a>) {
-        self.reject("Node 24 has no decorators", decorator.span);
-    }
-
-    fn visit_ts_enum_declaration(&mut self, declaration: &TSEnumDeclaration<'a>) {
-        if !declaration.declare {
-            self.reject("Node strips types, but can't run an `enum`", declaration.id.span);
-        }
     }
 }

@@ -71,6 +71,12 @@ pub fn for_us(name: &str, bytes: &[u8]) -> Result<Document, Failure> {
     }
 }
 
+/// Why Node can't import these bytes as JSON, if it can't. It skips a UTF-8 byte order mark.
+pub fn fault_for_node(bytes: &[u8]) -> Option<String> {
+    let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
+    serde_json::from_str::<serde::de::IgnoredAny>(&text).err().map(|error| error.to_string())
+}
+
 fn unreadable(finding: Diagnostic) -> Failure {
     let mut failure = fault(format!("{}: {}", finding.place, finding.safe_message()));
     failure.hints.extend(finding.help);

@@ -82,7 +82,9 @@ pub fn how_to_ship(package: &Package, path: &str, exclusion: &Exclusion) -> (Str
     let help = match exclusion {
         Exclusion::Rule(rule) => match &rule.source {
             Source::NotInFiles => {
-                return (format!("add `{path}` to `files`"), package.manifest.push(Field::Files, path));
+                // An entry is a pattern.
+                let entry = path.replace('[', "[[]");
+                return (format!("add `{entry}` to `files`"), package.manifest.push(Field::Files, entry));
             }
             Source::IgnoreFile { path, .. } if !path.contains('/') => {
                 "list what ships under `files` in package.json, which overrides that file"

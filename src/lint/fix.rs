@@ -36,23 +36,30 @@ pub fn plan(origin: &Origin, options: &Options) -> Result<Plan> {
         let batch =
             disjoint(findings.iter().filter(|finding| !rejected.contains(&identity(finding))), batch_size);
         let Some(&(first, _)) = batch.first() else { break };
-        let mut trial = plan.files.clone();
-        for edits in batch.chunk_by(|(_, a), (_, b)| a.source.name == b.source.name) {
-            let mut text = edits[0].1.source.text.clone();
-            edits.iter().rev().for_each(|(_, edit)| text.replace_range(edit.span.clone(), &edit.text));
-            trial.insert(edits[0].1.source.name.to_string(), text);
+        let mut trial = applied(plan.files.clone(), &batch);
+        let mut after = findings_with(&trial)?;
+        // Mending a key may uncover a slip in its value, which has a fix of its own.
+        let mut uncovered = Vec::new();
+        if batch.len() == 1 && does_harm(&findings, &after) {
+            let known: HashSet<_> = findings.iter().map(identity).collect();
+            let follow_ups =
+                disjoint(after.iter().filter(|finding| !known.contains(&identity(finding))), usize::MAX);
+            uncovered.extend(follow_ups.iter().map(|&(finding, _)| finding.clone()));
+            trial = applied(trial, &follow_ups);
+            after = findings_with(&trial)?;
         }
-        let after = findings_with(&trial)?;
         let remaining: HashSet<_> = after.iter().map(identity).collect();
         if batch.iter().all(|(finding, _)| !remaining.contains(&identity(finding)))
             && !does_harm(&findings, &after)
         {
-            for (finding, edit) in batch {
+            let mended: Vec<_> =
+                batch.into_iter().map(|(finding, _)| finding.clone()).chain(uncovered).collect();
+            for edit in mended.iter().filter_map(|finding| finding.fix.as_ref()) {
                 plan.originals
                     .entry(edit.source.name.to_string())
                     .or_insert_with(|| edit.source.text.clone());
-                plan.fixed.push(finding.clone());
             }
+            plan.fixed.extend(mended);
             (plan.files, findings, batch_size) = (trial, after, usize::MAX);
             // A fix that did harm may be fine now that another is in place.
             rejected.clear();
@@ -63,6 +70,15 @@ pub fn plan(origin: &Origin, options: &Options) -> Result<Plan> {
         }
     }
     Ok(plan)
+}
+
+fn applied(mut files: Overlay, fixes: &[(&Diagnostic, &Edit)]) -> Overlay {
+    for edits in fixes.chunk_by(|(_, a), (_, b)| a.source.name == b.source.name) {
+        let mut text = edits[0].1.source.text.clone();
+        edits.iter().rev().for_each(|(_, edit)| text.replace_range(edit.span.clone(), &edit.text));
+        files.insert(edits[0].1.source.name.to_string(), text);
+    }
+    files
 }
 
 /// Fixes that don't touch each other, in the order of their places.

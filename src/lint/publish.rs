@@ -87,15 +87,13 @@ pub fn check(manifest: &Manifest, findings: &mut Findings) {
             .at(&manifest.place_of(Field::Name), format!("the registry asks for {}", text::quoted(absent)));
         findings.push(finding.help("add them to package.json"));
     }
-    if manifest.npm.has_script("build")
-        && !["prepublishOnly", "prepack", "prepare"].iter().any(|script| manifest.npm.has_script(script))
-    {
+    if manifest.npm.publishes_without_build() {
         let finding =
             BUILD_NOT_RUN.at(&manifest.place_of(Field::Script("build")), "`npm publish` never runs `build`");
         findings.push(
             finding
                 .label("stale or missing output would be published")
-                .help("add the script `\"prepack\": \"npm run build\"`"),
+                .help("run it from `prepack`, as in `\"prepack\": \"npm run build\"`"),
         );
     }
 }

@@ -38,6 +38,7 @@ fn path_of(reader: &mut Reader<'_>, object: &Cursor<'_>) -> FilePath {
 }
 
 fn tool(reader: &mut Reader<'_>, tool: &Cursor<'_>) -> Tool {
+    keys::check_sunken_approval(tool, reader.findings);
     Tool {
         name: reader.key(tool, "name"),
         description: reader.prose(tool, "description"),

@@ -23,6 +23,8 @@ rules! {
          request is skipped, and the model can run the tool unasked.";
 }
 
+const RUNS_UNASKED: &str = "Spirit skips this, and runs the tool unasked";
+
 pub struct Shape {
     /// For messages: "a tool".
     pub name: &'static str,
@@ -143,7 +145,7 @@ impl Shape {
                             &member.key_place(),
                             format!("`{key}` doesn't make Spirit ask before this tool runs"),
                         )
-                        .label("Spirit skips this, and runs the tool unasked")
+                        .label(RUNS_UNASKED)
                         .help("write `\"approvalMode\": \"need-approval\"`")
                 }
                 None if is_top_level => continue,
@@ -189,6 +191,19 @@ impl Shape {
                 .help(format!("move it to {home}"))
                 .hides(format!("{pointer}/{key}")),
         )
+    }
+}
+
+/// A closing brace in the wrong place leaves `approvalMode` inside a schema, where any key is valid.
+pub fn check_sunken_approval(tool: &Cursor<'_>, findings: &mut Findings) {
+    for member in
+        ["/inputSchema/approvalMode", "/outputSchema/approvalMode"].iter().filter_map(|at| tool.find(at))
+    {
+        if drops_approval(tool, &member, None) {
+            let finding =
+                MISSPELT_APPROVAL_MODE.at(&member.key_place(), "`approvalMode` stands inside a schema");
+            findings.push(finding.label(RUNS_UNASKED).help("move it out, beside the tool's `name`"));
+        }
     }
 }
 

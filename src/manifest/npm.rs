@@ -1,5 +1,7 @@
 //! The fields of a `package.json` that npm and Node act on, normalized as they do it.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::diagnostic::Findings;
 use crate::json::{self, Cursor};
 use crate::path;
@@ -21,7 +23,8 @@ pub struct Fields {
     pub dev_dependencies: Vec<String>,
     pub bundled: Vec<String>,
     pub workspaces: Vec<String>,
-    scripts: Vec<String>,
+    /// Each script's command.
+    scripts: HashMap<String, String>,
 }
 
 fn strings<'d>(values: impl Iterator<Item = Cursor<'d>>) -> Vec<String> {
@@ -77,8 +80,8 @@ impl Fields {
             bundled,
             workspaces: workspaces.map(|list| strings(list.items())).unwrap_or_default(),
             scripts: scripts
-                .filter(|script| script.as_str().is_some_and(|command| !command.is_empty()))
-                .map(|script| script.key().to_owned())
+                .filter_map(|script| Some((script.key().to_owned(), script.as_str()?.to_owned())))
+                .filter(|(_, command)| !command.is_empty())
                 .collect(),
         }
     }
@@ -92,7 +95,24 @@ impl Fields {
     }
 
     pub fn has_script(&self, name: &str) -> bool {
-        self.scripts.iter().any(|script| script == name)
+        self.scripts.contains_key(name)
+    }
+
+    /// Whether there is a `build`, and nothing that `npm publish` runs names it or starts the same program.
+    pub fn publishes_without_build(&self) -> bool {
+        let Some(build) = self.scripts.get("build") else { return false };
+        let program = build.split_whitespace().next();
+        let (mut waiting, mut seen) = (vec!["prepublishOnly", "prepack", "prepare"], HashSet::new());
+        while let Some(script) = waiting.pop() {
+            let command = self.scripts.get(script).filter(|_| seen.insert(script));
+            for word in command.iter().flat_map(|command| command.split([' ', '&', ';', '"', '\''])) {
+                if word.contains("build") || Some(word) == program {
+                    return false;
+                }
+                waiting.push(word);
+            }
+        }
+        true
     }
 
     /// The scripts that build the package: those that `npm pack` runs, or else `build`.

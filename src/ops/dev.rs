@@ -1,6 +1,8 @@
 //! A mock host that stays up, and starts afresh whenever the package is saved.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
@@ -15,6 +17,32 @@ use crate::lint;
 use crate::observer::Observer;
 use crate::package::{Origin, Package};
 
+/// What can end a call that hangs, and so is shared with the thread that waits for it.
+pub struct Watch {
+    root: PathBuf,
+    /// The files at the last reload.
+    seen: Mutex<Snapshot>,
+    is_leaving: AtomicBool,
+}
+
+impl Watch {
+    fn seen(&self) -> MutexGuard<'_, Snapshot> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        freshness::snapshot(&self.root)
+    }
+
+    pub fn leave(&self) {
+        self.is_leaving.store(true, Ordering::Relaxed);
+    }
+
+    fn wants_call_ended(&self) -> bool {
+        self.is_leaving.load(Ordering::Relaxed) || self.snapshot() != *self.seen()
+    }
+}
+
 pub struct Dev {
     origin: Origin,
     ignore_scripts: bool,
@@ -28,7 +56,7 @@ pub struct Dev {
     is_outdated: bool,
     /// Survive a reload, as they do in Spirit. `None` until the first run, which takes the flags'.
     stored: Option<Values>,
-    seen: Snapshot,
+    pub watch: Arc<Watch>,
     /// A change that was noticed at the last look, and may still be going on.
     settling: Option<Snapshot>,
     /// A source changed during the last build.
@@ -38,6 +66,8 @@ pub struct Dev {
 impl Dev {
     pub fn new(target: &Target, options: HostOptions, installs: bool, observer: &Observer) -> Result<Self> {
         let origin = Origin::find(target.path.as_deref())?;
+        let watch =
+            Watch { root: origin.path().to_owned(), seen: Mutex::default(), is_leaving: false.into() };
         Ok(Self {
             origin,
             ignore_scripts: target.ignore_scripts,
@@ -48,36 +78,32 @@ impl Dev {
             session: None,
             is_outdated: false,
             stored: None,
-            seen: Snapshot::new(),
+            watch: Arc::new(watch),
             settling: None,
             is_behind: false,
         })
     }
 
-    fn snapshot(&self) -> Snapshot {
-        freshness::snapshot(self.origin.path())
-    }
-
     /// Whether the files have changed, and have now been at rest for one look. An editor saves in several steps.
     pub fn is_due(&mut self) -> bool {
-        let now = self.snapshot();
+        let now = self.watch.snapshot();
         let is_at_rest = self.settling.as_ref() == Some(&now);
-        self.settling = (now != self.seen).then_some(now);
+        self.settling = (now != *self.watch.seen()).then_some(now);
         self.is_behind || (is_at_rest && self.settling.is_some())
     }
 
     /// On failure the last good version stays in place.
     pub fn reload(&mut self) -> Result<()> {
-        let when =
-            if self.seen.is_empty() { When::IfStale } else { When::Always }.unless(self.ignore_scripts);
-        let before = self.snapshot();
+        let when = if self.watch.seen().is_empty() { When::IfStale } else { When::Always }
+            .unless(self.ignore_scripts);
+        let before = self.watch.snapshot();
         let loaded = build::load(&self.origin, when, &self.observer);
         // What the build wrote is no save. A changed source may be either, so it gets one more round, and no more.
-        self.seen = self.snapshot();
+        *self.watch.seen() = self.watch.snapshot();
         let output = loaded.as_ref().ok().or(self.package.as_deref()).map(Output::of);
         let was_saved = |(path, stamp): (&String, _)| {
             output.as_ref().is_some_and(|output| output.has_source(path))
-                && self.seen.get(path) != Some(stamp)
+                && self.watch.seen().get(path) != Some(stamp)
         };
         self.is_behind = !self.is_behind && before.iter().any(was_saved);
 
@@ -146,6 +172,8 @@ impl Dev {
                 }
             }
         }
+        let watch = self.watch.clone();
+        config.cancel = Some(Arc::new(move || watch.wants_call_ended()));
         Session::start(&package, config, &self.observer)
     }
 

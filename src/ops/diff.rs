@@ -77,9 +77,13 @@ pub fn diff(old: &Origin, new: &Origin) -> Result<Changes> {
     Ok(changes)
 }
 
-/// Without both capabilities the model gets none of the declared tools.
+/// Without both capabilities and code, none of the declared tools works.
 fn offered_tools(manifest: &Manifest) -> Vec<&str> {
-    if require_tool_capabilities(manifest).is_ok() { manifest.tool_names() } else { Vec::new() }
+    if require_tool_capabilities(manifest).is_ok() && manifest.main.is_some() {
+        manifest.tool_names()
+    } else {
+        Vec::new()
+    }
 }
 
 fn words<W: Word>(list: &[Located<W>]) -> Vec<&'static str> {

@@ -17,9 +17,11 @@ pub fn snapshot(root: &Path) -> Snapshot {
     let mut walk = ignore::WalkBuilder::new(root);
     walk.standard_filters(false).filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
-        let is_editor_file =
-            name.ends_with(['~', '#']) || (name.starts_with('.') && !name.ends_with("ignore"));
-        !is_editor_file
+        let is_source_folder =
+            entry.depth() > 1 && name != ".git" && entry.file_type().is_some_and(|kind| kind.is_dir());
+        let is_hidden = name.starts_with('.') && !name.ends_with("ignore") && !is_source_folder;
+        !is_hidden
+            && !name.ends_with(['~', '#'])
             && name != "node_modules"
             && ![".tgz", ".zip", ".log"].iter().any(|ending| name.ends_with(ending))
     });

@@ -122,6 +122,7 @@ impl HostOptions {
             as_shipped: self.as_shipped,
             timeout: self.timeout,
             settings,
+            cancel: None,
             secrets: self.secrets.iter().map(secret).collect::<Result<_, _>>()?,
         })
     }

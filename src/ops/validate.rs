@@ -30,7 +30,9 @@ pub fn validate(origin: &Origin, options: &lint::Options, should_fix: bool) -> R
         disk::write_all(fixes.files.iter().map(|(path, text)| (root.join(path), text.as_str())))?;
     }
     let package = Package::load(origin)?;
-    let (title, findings) = (super::prepare::title(&package), lint::check(&package, options)?);
+    let (title, mut findings) = (super::prepare::title(&package), lint::check(&package, options)?);
+    // A fix that is still there was tried, and would have done harm.
+    findings.iter_mut().filter(|_| should_fix).for_each(|finding| finding.fix = None);
     Ok(Outcome { title, findings, fixes, stale_output: stale_output(&package) })
 }
 

@@ -10,9 +10,9 @@ use super::prepare::{HostOptions, require_installable};
 use super::run::explained;
 use crate::archive::{Format, LARGEST_TARBALL};
 use crate::failure::{EXIT_FAULT, Failure, fault};
-use crate::host::Session;
-use crate::manifest::{Capability, Manifest};
-use crate::observer::Observer;
+use crate::host::{Config, Session};
+use crate::manifest::{Capability, Manifest, SPIRIT_VERSION};
+use crate::observer::{self, Observer};
 use crate::package::{Origin, Package};
 use crate::text;
 
@@ -45,18 +45,48 @@ pub fn verify(
     // So that stack traces name the author's files.
     unpacked.origin = source.origin.clone();
     let package = Arc::new(unpacked);
-    let mut session = Session::start(&package, config, observer)
+    let mut session = Session::start(&package, config.clone(), observer)
         .map_err(|error| Failure::from(error).hint("`--no-verify` skips this step"))?;
     let verdict = compare(&mut session, &package.manifest).map_err(|failure| explained(failure, &package));
+    let used_desktop = session.has_used_desktop_services();
     session.close();
+    if verdict.is_ok() && used_desktop {
+        warn_unless_it_starts_as_shipped(&package, config, observer)?;
+    }
     let manifest = &package.manifest;
     let has_options = !manifest.settings.is_empty() || !manifest.secrets.is_empty();
     verdict.map_err(|failure| match not_written(failure) {
-        failure if failure.exit_code == EXIT_FAULT && has_options && failure.hints.is_empty() => failure
+        failure if has_options && is_unexplained(&failure) => failure
             .hint("if it needs a setting or a secret to start, give it with `--setting` or `--secret`")
             .into(),
         failure => failure.into(),
     })
+}
+
+fn is_unexplained(failure: &Failure) -> bool {
+    failure.exit_code == EXIT_FAULT
+        && failure.hints.is_empty()
+        && failure.findings.is_empty()
+        && !failure.message.contains("Cannot find")
+}
+
+/// Chats get neither message boxes nor secrets, so an activation that counts on them leaves no working tool.
+fn warn_unless_it_starts_as_shipped(
+    package: &Arc<Package>,
+    config: Config,
+    observer: &Observer,
+) -> Result<()> {
+    let manifest = &package.manifest;
+    if manifest.tools.is_empty() && !manifest.requests(Capability::SystemPrompt) {
+        return Ok(());
+    }
+    let mut session = Session::start(package, Config { as_shipped: true, ..config }, &observer::silent())?;
+    if let Err(failure) = session.activate() {
+        let cause = format!("in Spirit {SPIRIT_VERSION} chats have no message boxes and no secrets");
+        observer.warn(&format!("{cause}, and without them {}", failure.message));
+    }
+    session.close();
+    Ok(())
 }
 
 fn compare(session: &mut Session, manifest: &Manifest) -> Result<(), Failure> {

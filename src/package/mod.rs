@@ -5,8 +5,9 @@ mod folder;
 pub mod select;
 pub mod unpack;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 
@@ -16,6 +17,7 @@ use self::select::Exclusion;
 use crate::archive::Format;
 use crate::diagnostic::{Findings, Place, rules};
 use crate::failure::cannot_run;
+use crate::manifest::npm::Fields;
 use crate::manifest::{self, Manifest};
 use crate::path;
 
@@ -44,6 +46,8 @@ pub struct Package {
     pub archive_size: u64,
     /// What reading the archive, the manifest and the hooks file found.
     pub findings: Findings,
+    /// The fields of each nested `package.json`, read when first needed.
+    scopes: OnceLock<HashMap<String, Fields>>,
 }
 
 /// Why a path isn't among the package's files.
@@ -132,6 +136,7 @@ impl Package {
             utf_16_ignore_files: Vec::new(),
             archive_size: 0,
             findings: Findings::default(),
+            scopes: OnceLock::new(),
         };
         match origin {
             Origin::Folder(root) => folder::load(&mut package, root, overlay)?,
@@ -189,6 +194,17 @@ impl Package {
     /// Every shipped `package.json` but the manifest. Spirit refuses a ZIP that has one.
     pub fn nested_manifests(&self) -> impl Iterator<Item = &File> {
         self.files.iter().filter(|file| file.path.ends_with("/package.json"))
+    }
+
+    /// The nearest `package.json`, which tells Node how to read a file.
+    pub fn scope_of(&self, file: &str) -> (&str, &Fields) {
+        let read = |file: &File| (file.path.clone(), Fields::parse(&file.content().unwrap_or_default()));
+        match path::ancestors(file).find_map(|folder| self.file(&format!("{folder}/{}", manifest::FILE))) {
+            Some(File { path, .. }) => {
+                (path, &self.scopes.get_or_init(|| self.nested_manifests().map(read).collect())[path])
+            }
+            None => (manifest::FILE, &self.manifest.npm),
+        }
     }
 
     pub fn absence(&self, path: &str) -> Absence<'_> {

@@ -13,12 +13,13 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 use crate::failure::{Failure, cannot_run};
 
 pub const OLDEST_NODE: u64 = 20;
+pub const SPIRITS_NODE: u64 = 24;
 /// Starts the environment variables that hold secrets for the mock host. No child inherits them.
 pub const SECRET_VARIABLE_PREFIX: &str = "SPIRIT_SECRET_";
 
 pub fn install_node_hint() -> String {
     format!(
-        "install Node.js {OLDEST_NODE} or later, which includes npm, and put it on PATH; Spirit itself runs Node 24"
+        "install Node.js {OLDEST_NODE} or later, which includes npm, and put it on PATH; Spirit itself runs Node {SPIRITS_NODE}"
     )
 }
 

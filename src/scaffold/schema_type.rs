@@ -114,7 +114,13 @@ impl<'s> Writer<'s> {
     }
 
     fn object(&mut self, schema: &'s Value, indent: usize) -> String {
-        let (required, rest) = (schema["required"].as_array(), &schema["additionalProperties"]);
+        let required = schema["required"].as_array();
+        // A type can't tell keys by a pattern, so any key is let through.
+        let rest = if schema["patternProperties"].is_object() {
+            &Value::Bool(true)
+        } else {
+            &schema["additionalProperties"]
+        };
         let Some(properties) = schema["properties"].as_object().filter(|properties| !properties.is_empty())
         else {
             let is_combined =

@@ -55,6 +55,14 @@ fn forms_of_activate_in_commonjs() {
     commonjs("Object.assign(exports, { activate: () => (TOOLS) });", "", &[]);
     commonjs("Object.defineProperty(exports, 'activate', { get: () => () => (TOOLS) });", "", &[]);
     commonjs("exports = module.exports = {}; exports.activate = () => (TOOLS); return;", "", &[]);
+    commonjs(
+        "const set = () => { module.exports.activate = () => (TOOLS); }; module.exports = {}; set();",
+        "",
+        &[],
+    );
+    commonjs("exports = { activate: () => (TOOLS) }; module.exports = exports;", "", &[]);
+    commonjs("exports = { activate: () => (TOOLS) };", "", &["no-activate"]);
+    commonjs("exports.activate = () => (TOOLS); module.exports = { other: 1 };", "", &["no-activate"]);
     commonjs("this.activate = () => (TOOLS);", "", &[]);
     commonjs(
         "Object.defineProperty(exports, '__esModule', { value: true }); exports.default = () => (TOOLS);",
@@ -79,6 +87,7 @@ fn what_cannot_be_proved_is_not_reported() {
         "const load = () => import('optional'); try { await load(); } catch {}",
         "await (async () => { if (!process.env.NO_SUCH) return; await import('optional'); })();",
         "const loading = import('optional'); await loading.catch(() => null);",
+        "await opt(() => import('optional')); async function opt(load) { try { await load(); } catch {} }",
         "const require = (name) => name; require('optional');",
         "if (typeof module !== 'undefined') module.exports = {};",
         "const __dirname = '.'; String(__dirname);",
@@ -108,6 +117,13 @@ fn what_fails_on_load_is_reported() {
         ("let a; let a;", "syntax-error"),
         ("const r = /(/;", "syntax-error"),
         ("const a = <b/>;", "syntax-error"),
+        ("class A { accessor a = 1; }", "syntax-error"),
+        ("import defer * as a from './other.js';", "syntax-error"),
+        ("import { name } from './package.json' with { type: 'json' };", "missing-export"),
+        (
+            "import { createRequire } from 'node:module'; const load = createRequire(import.meta.url); (() => load('./gone'))();",
+            "missing-import",
+        ),
     ] {
         module(&format!("{line}\nexport default () => (TOOLS);"), "", &[rule]);
     }
@@ -162,5 +178,40 @@ fn the_imports_of_the_manifest_are_followed() {
             "{specifier}"
         );
         project.run("run-tool lookup_item").exits((!expected.is_empty()).into());
+    }
+}
+
+#[test]
+fn a_shim_in_another_file_gives_require() {
+    module(
+        "import './other.js'; require('node:fs'); export default () => (TOOLS);",
+        "import { createRequire } from 'node:module'; globalThis.require = createRequire(import.meta.url);",
+        &[],
+    );
+}
+
+#[test]
+fn an_imported_json_file_must_parse() {
+    let main = ("index.js", "require('./a.json'); exports.activate = () => (TOOLS);");
+    case(None, &[main, ("a.json", "\u{feff}[1]")], &[]);
+    case(None, &[main, ("a.json", "[1,]")], &["unloadable-import"]);
+}
+
+#[test]
+fn a_file_that_the_code_names_should_ship() {
+    for (line, expected) in [
+        ("new URL('lib/a.js', import.meta.url);", &["unshipped-file"][..]),
+        ("path.join(import.meta.dirname, 'lib', 'a.js');", &["unshipped-file"]),
+        ("import.meta.dirname + '/lib';", &["unshipped-file"]),
+        ("await import('./lib/a.js').catch(() => {});", &["unshipped-file"]),
+        (
+            "new URL('lib/a.js', address); new URL('.', import.meta.url); new URL('made-later', import.meta.url);",
+            &[],
+        ),
+        ("new URL('.env', import.meta.url);", &[]),
+    ] {
+        let project = Project::with_code(&format!("{line} export default () => {{}};"));
+        project.set("/files", serde_json::json!([])).file("lib/a.js", "").file(".env", "");
+        assert_eq!(project.problems(""), expected, "{line}");
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{MANIFEST, Project, utf_16};
+use crate::support::{MANIFEST, Project, TOOL, utf_16};
 
 #[test]
 fn only_the_mistakes_change_and_a_second_run_changes_nothing() {
@@ -41,7 +41,7 @@ fn what_is_not_safe_is_left_alone() {
     let project = Project::new();
     // Mending the key would turn a skipped value into one that Spirit refuses.
     let before = project.set("/spiritExtension/activationEvent", json!(["whenever"])).read("package.json");
-    project.run("validate --fix").says("unknown-key");
+    project.run("validate --fix").says("unknown-key").never_says("--fix");
     assert_eq!(project.read("package.json"), before);
 
     let legacy: Vec<u8> = MANIFEST
@@ -60,4 +60,18 @@ fn npms_own_man_field_is_no_misspelt_main() {
     let before = project.set("/man", "README.md").read("package.json");
     project.run("validate --fix --deny-warnings").ok();
     assert_eq!(project.read("package.json"), before);
+}
+
+#[test]
+fn a_key_and_its_value_are_mended_together() {
+    let project = Project::new();
+    project.set(&format!("{TOOL}/approval_mode"), "need_approval").run("validate --fix --deny-warnings").ok();
+    assert!(project.read("package.json").contains(r#""approvalMode": "need-approval""#));
+}
+
+#[test]
+fn a_name_with_brackets_is_listed_so_that_npm_ships_it() {
+    let project = Project::with_code("import './routes/[id].js'; export default () => {};");
+    project.file("routes/[id].js", "").set("/files", json!([])).run("validate --fix").ok();
+    project.program("npm pack --dry-run").ok().says("routes/[id].js");
 }

@@ -134,7 +134,7 @@ fn a_message_box_is_checked_and_drawn() {
 #[test]
 fn what_the_model_would_miss_is_warned_of() {
     let project = Project::with_tool(
-        "Promise.reject(new Error('stray')); return { n: 'one', items: new Map([[1, 2]]) };",
+        "Promise.reject(new Error('stray')); return { n: 'one', items: new Map([[1, 2]]), query: new URLSearchParams('a=1') };",
     );
     project.set(
         &format!("{TOOL}/outputSchema"),
@@ -143,7 +143,7 @@ fn what_the_model_would_miss_is_warned_of() {
     project
         .run("run-tool lookup_item")
         .ok()
-        .says("`Map`")
+        .says("`Map`, `URLSearchParams`")
         .says("breaks `outputSchema`: at /n")
         .says("rejection, which Spirit logs and survives: stray");
     Project::with_tool("return '😀'.repeat(12000);").run("run-tool lookup_item").ok().never_says("warning");
@@ -186,4 +186,10 @@ fn the_preview_uses_the_colours_of_spirit() {
         .says("\u{1b}[32m> \u{1b}[0m\u{1b}[31mHow many")
         .says("\u{1b}[38;2;170;170;170mHow many");
     Project::new().run("preview").fails(1, "no CLI hooks");
+}
+
+#[test]
+fn a_message_box_with_a_field_that_json_cannot_hold_fails_at_once() {
+    let body = "const loop = {}; loop.loop = loop; await c.host.showMessageBox({ title: 'a', message: loop, detail: undefined });";
+    Project::with_tool(body).run("run-tool lookup_item").fails(1, "showMessageBox: at /message");
 }

@@ -165,3 +165,12 @@ fn a_package_without_code_needs_no_node() {
     Run::of(Project::template("theme").command("pack").env("PATH", ""), b"").ok();
     Run::of(Project::new().command("pack").env("PATH", ""), b"").fails(2, "install Node.js 20");
 }
+
+#[test]
+fn an_activation_that_needs_desktop_is_warned_of() {
+    let project = Project::with_code(
+        "export default async ({ host }) => (await host.showMessageBox({ title: 'a', message: 'b' }), { invokeTool() {} });",
+    );
+    project.run("pack").ok().says("chats have no message boxes");
+    project.replace("index.js", "Box(", "Box?.(").run("pack").ok().never_says("chats have");
+}

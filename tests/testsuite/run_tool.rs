@@ -201,3 +201,11 @@ mod unix {
         run().fails(2, "Node 16.20.0 is too old");
     }
 }
+
+#[test]
+fn a_node_older_than_spirits_is_named_where_it_may_be_the_cause() {
+    let project = Project::with_tool("return [].fromTheFuture();");
+    let is_older = project.program("node -p process.versions.node").ok().stdout.as_str() < "24";
+    let run = project.run(CALL).fails(1, "is not a function");
+    assert_eq!(run.stderr.contains("install Node 24"), is_older);
+}

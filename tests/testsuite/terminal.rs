@@ -155,3 +155,16 @@ fn dev_keeps_the_last_good_files_and_a_cleared_setting() {
     terminal.answer("spirit> ", "quit\r");
     terminal.finish(0);
 }
+
+#[test]
+fn a_save_or_leaving_ends_a_repeated_call_that_hangs() {
+    let project = Project::with_tool("return 'o' + 'ne';");
+    let mut terminal = Terminal::open(&project, "dev --timeout 600");
+    terminal.answer("spirit> ", "lookup_item\r").expect("one");
+    project.file("index.js", handler("c.log('spinning'); for (;;);"));
+    terminal.expect("spinning");
+    project.file("index.js", handler("c.log('again'); for (;;);"));
+    terminal.expect("was stopped");
+    terminal.answer("again", "\u{4}");
+    terminal.finish(0);
+}

@@ -28,14 +28,20 @@ fn tsc(project: &Project) -> Run {
 fn add_reader(project: &Project) {
     project.file(
         "node_modules/reader/package.json",
-        r#"{"name": "reader", "version": "1.0.0", "main": "lib/index.js"}"#,
+        r#"{"name": "reader", "version": "1.0.0", "main": "lib/index.js", "module": "browser.js"}"#,
     );
     project.file(
         "node_modules/reader/lib/index.js",
-        "exports.word = require('fs').readFileSync(__dirname + '/../words/a.txt', 'utf8');",
+        "exports.word = require('fs').readFileSync(__dirname + '/../words/a.txt', 'utf8') + require('./more');",
     );
     project
-        .file("node_modules/reader/words/a.txt", "lamp")
+        .file("node_modules/reader/browser.js", "export const word = 'for browsers';")
+        .file(
+            "node_modules/reader/lib/more.js",
+            "module.exports = require('fs').readFileSync(require.resolve('../words/b.txt'));",
+        )
+        .file("node_modules/reader/words/b.txt", "mp")
+        .file("node_modules/reader/words/a.txt", "la")
         .file("node_modules/reader/LICENSE", "The reader's licence.");
 }
 
@@ -154,6 +160,7 @@ fn schemas_become_the_types_that_they_describe() {
         "properties": {
             "tree": { "$ref": "#/$defs/tree" }, "a-b": { "enum": ["x", 1, null], "description": "ends */ early" },
             "list": { "type": "array", "items": { "type": ["string", "integer"] } }, "map": { "type": "object", "additionalProperties": { "type": "boolean" } },
+            "headers": { "type": "object", "patternProperties": { "^x-": {} }, "additionalProperties": false },
             "either": { "oneOf": [{ "const": "a" }, { "type": "array", "prefixItems": [{ "type": "number" }] }] },
         },
     });
@@ -161,7 +168,7 @@ fn schemas_become_the_types_that_they_describe() {
     let check = |value: &str| {
         tsc(project.file("index.js", format!("/** @type {{import('./spirit.js').ToolArguments['lookup_item']}} */\nexport const a = {value};")))
     };
-    check("{ tree: { kids: [{}] }, 'a-b': null, list: ['a', 1], map: { k: true }, either: [1, 'b'] }").ok();
+    check("{ tree: { kids: [{}] }, 'a-b': null, list: ['a', 1], map: { k: true }, headers: { 'x-a': 1 }, either: [1, 'b'] }").ok();
     for wrong in [
         "{ tree: {} }",
         "{ tree: {}, 'a-b': 2 }",

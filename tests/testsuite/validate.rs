@@ -232,3 +232,24 @@ fn bad_usage_keeps_the_fields_of_the_command_and_the_choice_of_colour() {
     assert_eq!(project.run("--format=json run-tool").exits(2).json()["logs"], json!([]));
     project.run("validate --nothing --color always").fails(2, "\u{1b}[");
 }
+
+#[test]
+fn an_approval_mode_inside_the_schema_is_an_error() {
+    let project = Project::new();
+    project.set(&format!("{TOOL}/inputSchema/approvalMode"), "need-approval");
+    assert_eq!(project.problems(""), ["misspelt-approval-mode"]);
+}
+
+#[test]
+fn a_build_counts_as_run_only_if_a_script_of_npms_leads_to_it() {
+    for (prepare, expected) in [
+        ("husky", &["build-not-run"][..]),
+        ("npm run all", &[]),
+        ("husky && tsc", &[]),
+        ("run-s build:*", &[]),
+    ] {
+        let scripts =
+            json!({ "build": "tsc -p .", "all": "npm run lint && npm run build", "prepare": prepare });
+        assert_eq!(Project::new().set("/scripts", scripts).problems("--publish"), expected, "{prepare}");
+    }
+}

@@ -79,7 +79,7 @@ impl Args {
             self.install,
             &context.observer,
         )?;
-        let completion = Completion::default();
+        let (completion, watch) = (Completion::default(), dev.watch.clone());
         let mut state = Loop { dev, context, completion: completion.clone(), last: None };
         match state.reload().map_err(Failure::from) {
             Err(failure) if failure.exit_code == EXIT_CANNOT_RUN || !context.shell.is_interactive() => {
@@ -104,7 +104,9 @@ impl Args {
                 }
             });
             let _running = running;
-            read_lines(shared, completion, context)
+            let ended = read_lines(shared, completion, context);
+            watch.leave();
+            ended
         });
         lock(&shared).dev.stop();
         ended.map(|()| json!({}))

@@ -64,6 +64,12 @@ impl<'p> Graph<'p> {
             let source = Source::new(&path, text.into_owned(), is_lossy);
             graph.modules.insert(path, Module { source, dialect, facts, targets });
         }
+        // A shim in one file gives `require` and the like to all.
+        let globals: HashSet<String> =
+            graph.modules.values().flat_map(|module| module.facts.globals.clone()).collect();
+        for module in graph.modules.values_mut() {
+            module.facts.commonjs_uses.retain(|used| !globals.contains(&used.name.text));
+        }
         Ok(graph)
     }
 

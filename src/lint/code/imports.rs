@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::graph::{Graph, Module};
 use super::resolve::Target;
-use crate::diagnostic::{Diagnostic, Findings, Place, rules};
-use crate::js::Import;
+use crate::diagnostic::{Diagnostic, Findings, MOST_PER_RULE_AND_FILE, Place, rules};
+use crate::js::{Import, Mention, isolate};
 use crate::lint::files::{build_first, how_to_ship};
 use crate::package::{Absence, Package};
-use crate::{path, suggest};
+use crate::{json, path, suggest};
 
 rules! {
     UNBUNDLED_IMPORT = "unbundled-import", Error, "The code imports an npm package that doesn't ship",
@@ -22,13 +22,23 @@ rules! {
          at `new URL(\"./file\", import.meta.url)`.";
     MISSING_EXPORT = "missing-export", Error, "The code imports a name that the other file doesn't export",
         "Node checks every named import before it runs any code, so the whole extension fails to load.";
+    UNSHIPPED_FILE = "unshipped-file", Warning, "The code names a file that exists, but won't ship",
+        "The code reads the file beside itself, or imports it where a failure may be handled. That works in your \
+         folder, but not in Spirit. Ship the file, unless the code is meant to do without it.";
 }
 
 const FAILS: &str = "Spirit installs this, then fails here";
 /// What authors leave off, since bundlers and `require` add it.
 const OMITTED_ENDINGS: [&str; 7] = [".js", ".mjs", ".cjs", ".json", "/index.js", "/index.mjs", ".ts"];
 
-pub(super) fn check(package: &Package, graph: &Graph<'_>, module: &Module, findings: &mut Findings) {
+/// `parsed` holds the JSON files that were checked already, from any module.
+pub(super) fn check<'g>(
+    package: &Package,
+    graph: &Graph<'_>,
+    module: &'g Module,
+    parsed: &mut HashSet<&'g str>,
+    findings: &mut Findings,
+) {
     let mut reported = HashSet::new();
     for (import, target) in
         module.facts.imports.iter().zip(&module.targets).filter(|(import, _)| !import.is_guarded)
@@ -36,9 +46,8 @@ pub(super) fn check(package: &Package, graph: &Graph<'_>, module: &Module, findi
         let (specifier, place) =
             (&import.specifier.text, Place::span(&module.source, import.specifier.span.clone()));
         let finding = match target {
-            // Behind an early return it may be optional, unless the manifest says that it is needed.
             Target::Dependency(name)
-                if import.follows_return && !package.manifest.npm.dependencies.contains(name) =>
+                if import.may_be_optional && !package.manifest.npm.dependencies.contains(name) =>
             {
                 continue;
             }
@@ -52,6 +61,15 @@ pub(super) fn check(package: &Package, graph: &Graph<'_>, module: &Module, findi
             Target::File(path) if let Some(help) = load_help(package, import, path) => {
                 UNLOADABLE_IMPORT.at(&place, format!("Node can't import `{specifier}` this way")).help(help)
             }
+            Target::File(path) if path::extension(path) == "json" => {
+                let syntax_fault = || parsed.insert(path).then(|| invalid_json(package, path, &place))?;
+                findings.extend(
+                    name_from_json(module, import, path)
+                        .or_else(syntax_fault)
+                        .map(|found| found.label(FAILS)),
+                );
+                continue;
+            }
             Target::File(path) => {
                 findings.extend(missing_exports(graph, module, import, path));
                 continue;
@@ -60,6 +78,48 @@ pub(super) fn check(package: &Package, graph: &Graph<'_>, module: &Module, findi
         };
         findings.push(finding.label(FAILS));
     }
+    if !package.left_out.is_empty() {
+        findings.extend(unshipped(package, module));
+    }
+}
+
+fn unshipped(package: &Package, module: &Module) -> Vec<Diagnostic> {
+    let folder = path::parent(&module.source.name);
+    let read = module.facts.own_paths.iter().filter_map(|own| Some((path::join(folder, &own.text)?, own)));
+    let guarded = module.facts.imports.iter().zip(&module.targets).flat_map(|(import, target)| {
+        let tried =
+            if let (true, Target::Missing(tried)) = (import.is_guarded, target) { &tried[..] } else { &[] };
+        tried.iter().map(|path| (path.clone(), &import.specifier))
+    });
+    let mut seen = HashSet::new();
+    // A dotfile, such as `.env`, is usually left out on purpose.
+    let is_wanted = |path: &str| {
+        !path.split('/').any(|name| name.is_empty() || name.starts_with('.') || name == "node_modules")
+            && package.file(path).is_none()
+            && !package.has_folder(path)
+    };
+    let finding = |(path, mention): (String, &Mention)| {
+        let Absence::LeftOut(exclusion) = package.absence(&path) else { return None };
+        let place = Place::span(&module.source, mention.span.clone());
+        let finding = UNSHIPPED_FILE.at(&place, format!("`{path}` won't ship: it is {exclusion}"));
+        Some(finding.label("in Spirit it isn't there").help(how_to_ship(package, &path, exclusion).0))
+    };
+    let wanted = read.chain(guarded).filter(|(path, _)| is_wanted(path) && seen.insert(path.clone()));
+    wanted.take(MOST_PER_RULE_AND_FILE).filter_map(finding).collect()
+}
+
+fn name_from_json(module: &Module, import: &Import, path: &str) -> Option<Diagnostic> {
+    let name = import.names.iter().find(|name| name.text != "default")?;
+    let message = format!("`{path}` doesn't export `{}`: a JSON file has only a default export", name.text);
+    let finding = MISSING_EXPORT.at(&Place::span(&module.source, name.span.clone()), message);
+    Some(finding.help("import the whole file, and take the member from that"))
+}
+
+fn invalid_json(package: &Package, path: &str, place: &Place) -> Option<Diagnostic> {
+    let file = package.file(path).filter(|file| file.size <= isolate::LARGEST_FILE)?;
+    let error = json::parse::fault_for_node(&file.content().ok()?)?;
+    let finding = UNLOADABLE_IMPORT.at(place, format!("`{path}` isn't valid JSON: {error}"));
+    Some(finding.help("mend that file, and save it as UTF-8"))
 }
 
 fn unbundled(package: &Package, name: &str, place: &Place) -> Diagnostic {
@@ -126,7 +186,7 @@ fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &s
     let is_sound = !other.facts.commonjs_uses.iter().any(|used| used.is_certain);
     let is_absent = |name: &str| name != "module.exports" && graph.export(path, name).is_none();
     let absent = import.names.iter().filter(|name| is_sound && is_absent(&name.text));
-    let finding = |name: &crate::js::Mention| {
+    let finding = |name: &Mention| {
         let near = suggest::closest(&name.text, other.facts.exports.keys().map(String::as_str));
         MISSING_EXPORT
             .at(
@@ -136,5 +196,5 @@ fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &s
             .label(FAILS)
             .help(near.map_or("export it there".to_owned(), |near| format!("did you mean `{}`?", near.word)))
     };
-    absent.take(crate::diagnostic::MOST_PER_RULE_AND_FILE).map(finding).collect()
+    absent.take(MOST_PER_RULE_AND_FILE).map(finding).collect()
 }

@@ -4,6 +4,8 @@ mod graph;
 pub mod imports;
 mod resolve;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use self::graph::{Graph, Module};
@@ -58,13 +60,14 @@ pub fn check(package: &Package, findings: &mut Findings) -> Result<()> {
             .at(&Place::file(path), format!("`{path}` is saved as UTF-16, which Node can't load"))
             .help("save it as UTF-8")
     }));
+    let mut parsed_json = HashSet::new();
     for (path, module) in &graph.modules {
         if let Some(finding) = load_failure(package, module) {
             findings.push(finding);
             continue;
         }
         findings.extend(module.facts.commonjs_uses.first().map(|used| commonjs_name(package, module, used)));
-        imports::check(package, &graph, module, findings);
+        imports::check(package, &graph, module, &mut parsed_json, findings);
         if path == main {
             findings.extend(missing_activate(&graph, module));
             findings.extend(staleness(package, &graph, module));
@@ -102,7 +105,7 @@ fn load_failure(package: &Package, module: &Module) -> Option<Diagnostic> {
 }
 
 fn type_cause(package: &Package, file: &str, module_type: &str) -> String {
-    match (path::extension(file), resolve::scope(package, file)) {
+    match (path::extension(file), package.scope_of(file)) {
         (extension @ ("mjs" | "cjs" | "mts" | "cts"), _) => format!("its extension `.{extension}`"),
         (_, (manifest, fields)) if fields.module_type.is_some() => {
             format!("`\"type\": \"{module_type}\"` in {manifest}")

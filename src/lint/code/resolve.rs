@@ -1,7 +1,6 @@
 //! Where Node 24 would look for an import, among the files that would ship.
 
 use crate::js::{Dialect, Format};
-use crate::manifest::npm::Fields;
 use crate::package::Package;
 use crate::{manifest, path};
 
@@ -69,7 +68,7 @@ pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: b
 
 /// Through the `imports` of the nearest `package.json`. An exact key wins, and then the longest start of a pattern.
 fn aliased(package: &Package, importer: &str, specifier: &str) -> Target {
-    let (manifest, fields) = scope(package, importer);
+    let (manifest, fields) = package.scope_of(importer);
     let matching = fields.imports.iter().filter_map(|(key, target)| match key.split_once('*') {
         Some((start, end)) => {
             let star = specifier.strip_prefix(start)?.strip_suffix(end)?;
@@ -79,7 +78,7 @@ fn aliased(package: &Package, importer: &str, specifier: &str) -> Target {
     });
     match matching.max_by_key(|(rank, _)| *rank) {
         // Not even `require` adds an extension to a target.
-        Some((_, Some(target))) if !target.starts_with('#') => resolve(package, &manifest, &target, false),
+        Some((_, Some(target))) if !target.starts_with('#') => resolve(package, manifest, &target, false),
         Some(_) => Target::Elsewhere,
         None => Target::Unreachable("the `imports` of package.json have no such key"),
     }
@@ -106,23 +105,13 @@ fn relative(package: &Package, importer: &str, specifier: &str, is_require: bool
     }
 }
 
-/// The nearest `package.json`, which tells Node how to read a file.
-pub fn scope(package: &Package, file: &str) -> (String, Fields) {
-    let nested =
-        path::ancestors(file).find_map(|folder| package.file(&format!("{folder}/{}", manifest::FILE)));
-    match nested {
-        Some(file) => (file.path.clone(), Fields::parse(&file.content().unwrap_or_default())),
-        None => (manifest::FILE.to_owned(), package.manifest.npm.clone()),
-    }
-}
-
 /// `None` for a file that isn't JavaScript or TypeScript to Node.
 pub fn dialect(package: &Package, file: &str) -> Option<Dialect> {
     let extension = path::extension(file);
     let declared = match extension {
         "mjs" | "mts" => Some(Format::Module),
         "cjs" | "cts" => Some(Format::CommonJs),
-        "js" | "ts" | "" => match scope(package, file).1.module_type.as_deref() {
+        "js" | "ts" | "" => match package.scope_of(file).1.module_type.as_deref() {
             Some("module") => Some(Format::Module),
             Some("commonjs") => Some(Format::CommonJs),
             _ => None,
