@@ -88,12 +88,18 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 48,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
         #[test]
         fn pieces_join_into_one_stream(pieces in prop::collection::vec(piece(), 2..5)) {
             let mut stream = Vec::new();
             for (index, piece) in pieces.iter().enumerate() {
-                stream.extend(Deflater::new().compress(index + 1 == pieces.len(), |buffer| buffer.write_all(piece)).unwrap().bytes);
+                let deflated = Deflater::new().compress(index + 1 == pieces.len(), |buffer| buffer.write_all(piece));
+                stream.extend(deflated.unwrap().bytes);
             }
             let mut inflated = Vec::new();
             flate2::read::DeflateDecoder::new(&stream[..]).read_to_end(&mut inflated).unwrap();

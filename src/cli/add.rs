@@ -65,7 +65,8 @@ struct Tool {
     /// Tells the model when to use the tool
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     description: Option<String>,
-    /// An argument; `?` makes it optional; TYPE is string (the default), number, integer, boolean, array or object; may be repeated
+    /// An argument; `?` makes it optional; TYPE is string (the default),
+    /// number, integer, boolean, array or object; may be repeated
     #[arg(long = "arg", value_name = "NAME[?][:TYPE]", value_parser = argument)]
     arguments: Vec<new::Argument>,
     /// What Spirit asks the user before the tool runs

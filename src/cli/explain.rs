@@ -43,7 +43,8 @@ impl Args {
         let effect = match rule.level {
             Level::Refusal => "Spirit refuses such a package, so this rule can't be allowed.".to_owned(),
             _ => format!(
-                "To allow it, pass `--allow {name}`, or put `\"spirit-ext\": {{\"allow\": [\"{name}\"]}}` in package.json."
+                "To allow it, pass `--allow {name}`, or put \
+                     `\"spirit-ext\": {{\"allow\": [\"{name}\"]}}` in package.json."
             ),
         };
         context.shell.text(&format!(

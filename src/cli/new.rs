@@ -84,9 +84,12 @@ impl Flags {
         let steps: Vec<String> =
             change_folder.into_iter().chain(answers.steps().into_iter().map(str::to_owned)).collect();
         context.shell.say(&format!("\nNext steps:\n    {}", steps.join("\n    ")));
-        Ok(
-            json!({ "name": answers.name, "path": std::path::absolute(folder)?.to_string_lossy(), "files": files, "steps": steps }),
-        )
+        Ok(json!({
+            "name": answers.name,
+            "path": std::path::absolute(folder)?.to_string_lossy(),
+            "files": files,
+            "steps": steps,
+        }))
     }
 
     fn answers(self, folder: &Path, context: &Context) -> Result<Answers> {

@@ -70,10 +70,18 @@ impl Args {
         }
         let (package, archives) = pack::pack(&options, &context.observer)?;
         archives.iter().for_each(|archive| show(archive, &package, context));
-        let archive_fields = |Archive { path, checksums, .. }: &Archive| json!({ "path": path.to_string_lossy(), "size": checksums.size, "integrity": checksums.integrity, "shasum": checksums.shasum });
-        Ok(
-            json!({ "files": file_fields(&package, context), "archives": archives.iter().map(archive_fields).collect::<Vec<_>>() }),
-        )
+        let archive_fields = |Archive { path, checksums, .. }: &Archive| {
+            json!({
+                "path": path.to_string_lossy(),
+                "size": checksums.size,
+                "integrity": checksums.integrity,
+                "shasum": checksums.shasum,
+            })
+        };
+        Ok(json!({
+            "files": file_fields(&package, context),
+            "archives": archives.iter().map(archive_fields).collect::<Vec<_>>(),
+        }))
     }
 }
 

@@ -82,9 +82,13 @@ impl Args {
                 .fold("\nNext steps:".to_owned(), |all, (step, number)| format!("{all}\n  {number}. {step}")),
         );
         let written: Vec<_> = listing.written.iter().map(|location| location.to_string_lossy()).collect();
-        Ok(
-            json!({ "id": entry.extension_id, "path": listing.folder.to_string_lossy(), "files": written, "entry": entry, "steps": steps }),
-        )
+        Ok(json!({
+            "id": entry.extension_id,
+            "path": listing.folder.to_string_lossy(),
+            "files": written,
+            "entry": entry,
+            "steps": steps,
+        }))
     }
 }
 

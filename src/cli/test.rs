@@ -91,8 +91,12 @@ impl Args {
             })
         };
         let tests: Vec<Value> = tests.iter().map(fields).collect();
-        Ok(
-            json!({ "ok": failed.is_empty(), "passed": passed.len(), "failed": failed.len(), "filteredOut": plan.filtered_out, "tests": tests }),
-        )
+        Ok(json!({
+            "ok": failed.is_empty(),
+            "passed": passed.len(),
+            "failed": failed.len(),
+            "filteredOut": plan.filtered_out,
+            "tests": tests,
+        }))
     }
 }

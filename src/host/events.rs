@@ -10,7 +10,12 @@ pub const TOOL_CALL_ID: &str = "call_1";
 /// What the three tool events have in common.
 pub fn tool_detail(manifest: &Manifest, tool: &Tool, arguments: &Value) -> Value {
     let position = manifest.tools.iter().position(|own| own.name.value == tool.name.value).unwrap_or(0);
-    let mut request = json!({ "name": "extension_tool", "extension_id": manifest.name, "tool_name": tool.name.value, "arguments": arguments });
+    let mut request = json!({
+        "name": "extension_tool",
+        "extension_id": manifest.name,
+        "tool_name": tool.name.value,
+        "arguments": arguments,
+    });
     if let Some(mode) = tool.approval_mode {
         request["approval_mode"] = json!(mode);
     }
@@ -24,7 +29,12 @@ pub fn tool_detail(manifest: &Manifest, tool: &Tool, arguments: &Value) -> Value
 pub fn default_detail(manifest: &Manifest, event: Event, workspace: &std::path::Path) -> Value {
     let about_tool = |more: Value| {
         let own = manifest.tools.first().map(|tool| tool_detail(manifest, tool, &json!({})));
-        let request = json!({ "name": "extension_tool", "extension_id": "other", "tool_name": "search", "arguments": {} });
+        let request = json!({
+            "name": "extension_tool",
+            "extension_id": "other",
+            "tool_name": "search",
+            "arguments": {},
+        });
         let name = crate::manifest::names::preferred_invocation_name("other", "search");
         merged(
             own.unwrap_or_else(

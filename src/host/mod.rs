@@ -198,7 +198,10 @@ impl Session {
         if SIGNS_OF_A_NEWER_FEATURE.iter().any(|sign| thrown.message.contains(sign)) {
             let older = self.instances.iter().find_map(|instance| instance.node.version_below_spirits());
             failure.hints.extend(older.map(|version| {
-                format!("this ran on Node {version}; if the code uses something newer, install Node {SPIRITS_NODE}, which Spirit runs")
+                format!(
+                    "this ran on Node {version}; if the code uses something newer, \
+                     install Node {SPIRITS_NODE}, which Spirit runs"
+                )
             }));
         }
         failure

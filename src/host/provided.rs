@@ -29,8 +29,12 @@ impl Provided {
             return Ok(());
         }
         let hint = match self.tools.is_empty() {
-            true => "return `{ tools: { … } }` from `activate`, as a plain object: Spirit doesn't look into a Map or a class".to_owned(),
-            false => suggest::choices(tool, "handlers", &self.tools.iter().map(String::as_str).collect::<Vec<_>>()),
+            true => "return `{ tools: { … } }` from `activate`, as a plain object: \
+                 Spirit doesn't look into a Map or a class"
+                .to_owned(),
+            false => {
+                suggest::choices(tool, "handlers", &self.tools.iter().map(String::as_str).collect::<Vec<_>>())
+            }
         };
         Err(fault(format!("the tool `{tool}` is declared, but has no handler"))
             .hint(self.hidden_hint().unwrap_or(hint)))

@@ -115,7 +115,8 @@ impl State {
                     && self.is_in_chat
                     && !std::mem::replace(&mut self.has_warned_of_secrets, true)
                 {
-                    self.warn(&format!("Spirit {SPIRIT_VERSION} would not hand this secret over: tools and prompts get none; `--as-shipped` shows what happens then"));
+                    self.warn(&format!("Spirit {SPIRIT_VERSION} would not hand this secret over: tools and prompts get none; \
+                         `--as-shipped` shows what happens then"));
                 }
                 Ok(answer)
             }

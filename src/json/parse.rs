@@ -145,6 +145,7 @@ fn syntax_error(source: &Arc<Source>, error: &serde_json::Error) -> Diagnostic {
             ("it has a trailing comma", "remove the comma")
         }
         Some('/' | '#') => ("JSON has no comments", "remove the comment"),
+        Some('`') => ("it has a backtick, as Markdown does", "remove the fence, and quote strings with `\"`"),
         Some('\'') => ("JSON has no single-quoted strings", "use double quotes"),
         Some('“' | '”' | '‘' | '’' | '„') => {
             ("it has a curly quote", "use straight double quotes: \"")

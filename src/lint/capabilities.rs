@@ -5,18 +5,22 @@ use crate::manifest::{Capability, Field, Host, Manifest, TOOL_CAPABILITIES};
 use crate::text::quoted;
 
 rules! {
-    UNPAIRED_UI_CAPABILITY = "unpaired-ui-capability", Refusal, "`desktop-ui` or `cli-ui` doesn't match the contributions",
-        "Spirit wants `desktop-ui` exactly when there is a style sheet or a settings page, and `cli-ui` exactly when \
-         there is a hooks file with at least one hook.";
+    UNPAIRED_UI_CAPABILITY = "unpaired-ui-capability", Refusal,
+        "`desktop-ui` or `cli-ui` doesn't match the contributions",
+        "Spirit wants `desktop-ui` exactly when there is a style sheet or a settings page, and `cli-ui` exactly \
+         when there is a hooks file with at least one hook.";
     MISSING_CAPABILITY = "missing-capability", Error, "Tools lack a capability that they need",
         "Spirit offers tools to the model only if the package requests both `tool-definitions` and `tool-execution`. \
          Otherwise it installs the package, and the tools never appear.";
-    SECRETS_WITHOUT_CAPABILITY = "secrets-without-capability", Warning, "Secret slots are declared without `secret-storage`",
-        "Spirit doesn't enforce this capability yet, but it is what tells users and reviewers that the extension keeps secrets.";
+    SECRETS_WITHOUT_CAPABILITY = "secrets-without-capability", Warning,
+        "Secret slots are declared without `secret-storage`",
+        "Spirit doesn't enforce this capability yet, but it is what tells users and reviewers that the extension \
+         keeps secrets.";
     UNUSED_CAPABILITY = "unused-capability", Warning, "A capability has nothing behind it",
         "Either a contribution is missing, or users are asked for more than the extension needs.";
     CODE_WITHOUT_MAIN = "code-without-main", Error, "Tools, events or a prompt are declared without `main`",
-        "All three are served by the module that `main` names. Unlike npm, Spirit doesn't fall back to `index.js` or `exports`.";
+        "All three are served by the module that `main` names. Unlike npm, Spirit doesn't fall back to `index.js` \
+         or `exports`.";
     UNSUPPORTED_HOST = "unsupported-host", Warning, "A contribution is for a host that the package doesn't support",
         "Spirit won't install the package on that host, so no one sees the contribution.";
 }

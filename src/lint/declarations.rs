@@ -19,7 +19,8 @@ rules! {
     INVALID_SCHEMA = "invalid-schema", Error, "A tool's schema isn't valid JSON Schema",
         "Spirit hands `inputSchema` to the model's provider unchecked, and providers reject a request whose schema \
          is invalid or isn't of type `object`. A `$ref` must point inside the schema.";
-    UNKNOWN_REQUIRED_PROPERTY = "unknown-required-property", Warning, "A schema requires a property that it doesn't describe",
+    UNKNOWN_REQUIRED_PROPERTY = "unknown-required-property", Warning,
+        "A schema requires a property that it doesn't describe",
         "The model is told to send a value, but not what it is. Usually one of the two names is misspelt.";
     SELECT_WITHOUT_OPTIONS = "select-without-options", Error, "A `select` setting has no options",
         "The user has nothing to choose from. Give it `options`, each with a `value` and a `label`.";

@@ -17,8 +17,9 @@ rules! {
         "Everyone who installs the extension could use the key. If it was ever published, replace it. For a key that \
          protects nothing, allow the rule for that file: `leaked-private-key:PATH`.";
     LEAKED_TOKEN = "leaked-token", Error, "An access token would ship",
-        "A shipped file holds text in the form of an npm, GitHub, AWS, OpenAI, Anthropic, Slack or Google credential. If \
-         it was ever published, revoke it. spirit-ext doesn't drop the file for you, since `npm publish` would still ship it.";
+        "A shipped file holds text in the form of an npm, GitHub, AWS, OpenAI, Anthropic, Slack or Google \
+         credential. If it was ever published, revoke it. spirit-ext doesn't drop the file for you, since `npm \
+         publish` would still ship it.";
 }
 
 const EXAMPLE_WORDS: [&str; 10] =
@@ -60,12 +61,15 @@ fn scan(package: &Package, file: &File) -> io::Result<Vec<Diagnostic>> {
     // Any other file is searched as it is: it may not be text at all.
     let decoded = encoding_rs::Encoding::for_bom(&content).map(|_| crate::text::decode(&content));
     let bytes = decoded.as_ref().map_or(&*content, |text| text.as_bytes());
-    let help = || {
-        match (&file.admitted_by, package.origin.folder()) {
+    let help = || match (&file.admitted_by, package.origin.folder()) {
         (_, None) => "whoever has this archive can read it; its owner should revoke it".to_owned(),
-        (Some(rule), _) => format!("the file ships because of {rule}; leave the file out, or take the credential out of it"),
-        (None, _) => "the file ships because no rule leaves it out; list what ships under `files` in package.json, or take the credential out".to_owned(),
-    }
+        (Some(rule), _) => format!(
+            "the file ships because of {rule}; \
+             leave the file out, or take the credential out of it"
+        ),
+        (None, _) => "the file ships because no rule leaves it out; \
+             list what ships under `files` in package.json, or take the credential out"
+            .to_owned(),
     };
     if is_env_file(path) {
         let line = bytes

@@ -6,19 +6,22 @@ use crate::text;
 
 rules! {
     REGISTRY_FIELD = "registry-field", Error, "The registry needs a field that is missing (`--publish`)",
-        "A listed package must have `description`, `schemaVersion` and `requestedCapabilities`. The registry's own script \
-         lets a missing description through, and Spirit then fails to read the whole catalog.";
+        "A listed package must have `description`, `schemaVersion` and `requestedCapabilities`. The registry's \
+         own script lets a missing description through, and Spirit then fails to read the whole catalog.";
     BLANK_KEYWORD = "blank-keyword", Error, "A keyword is blank or isn't text (`--publish`)",
         "The registry's own script copies it into the catalog, and Spirit then fails to read the whole catalog.";
     UNPUBLISHABLE = "unpublishable", Error, "npm won't publish the package for everyone (`--publish`)",
         "The registry lists only public npm packages. npm refuses `\"private\": true` and a version that isn't semver, \
          and `\"access\": \"restricted\"` hides the package.";
     SCOPED_WITHOUT_ACCESS = "scoped-without-access", Warning, "A scoped package isn't marked public (`--publish`)",
-        "npm publishes a scoped package as restricted unless `publishConfig.access` or `--access public` says otherwise.";
+        "npm publishes a scoped package as restricted unless `publishConfig.access` or `--access public` says \
+         otherwise.";
     RECOMMENDED_FIELD = "recommended-field", Warning, "The registry asks for a field that is missing (`--publish`)",
-        "`author`, `repository` and `homepage` tell reviewers and users who made the extension and where its source is.";
+        "`author`, `repository` and `homepage` tell reviewers and users who made the extension and where its \
+         source is.";
     BUILD_NOT_RUN = "build-not-run", Warning, "`npm publish` would never run the `build` script (`--publish`)",
-        "npm runs `prepublishOnly`, `prepack` and `prepare`, but not `build`. It would publish whatever output lies in the folder.";
+        "npm runs `prepublishOnly`, `prepack` and `prepare`, but not `build`. It would publish whatever output \
+         lies in the folder.";
 }
 
 pub fn check(manifest: &Manifest, findings: &mut Findings) {

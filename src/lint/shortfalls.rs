@@ -5,8 +5,8 @@ use crate::manifest::{Capability, Field, Host, Manifest, SPIRIT_VERSION};
 
 rules! {
     SECRETS_IN_TOOLS = "secrets-in-tools", Note, "Tools and prompts get no secrets in Spirit 0.3.3",
-        "Chats run in a daemon that has no access to secrets: there `secrets.get` gives `undefined` on both hosts. Only \
-         `onEvent` on Desktop gets them. `--as-shipped` reproduces this in the mock host.";
+        "Chats run in a daemon that has no access to secrets: there `secrets.get` gives `undefined` on both \
+         hosts. Only `onEvent` on Desktop gets them. `--as-shipped` reproduces this in the mock host.";
     EVENTS_ON_CLI = "events-on-cli", Note, "The CLI fires no events in Spirit 0.3.3",
         "`onEvent` runs only on Desktop, and there in another process than the tools, so the two share no memory.";
     UNEDITABLE_SETTINGS = "uneditable-settings", Note, "No user can edit the settings or secrets",

@@ -18,7 +18,8 @@ rules! {
     MISPLACED_KEY = "misplaced-key", Warning, "A key stands at the wrong level",
         "Spirit looks for each key in one place only. Tools and looks go under `spiritExtension.contributes`, \
          Spirit's other keys directly under `spiritExtension`, and `main` at the top of `package.json`.";
-    MISSPELT_APPROVAL_MODE = "misspelt-approval-mode", Error, "A tool that should ask for approval would run without it",
+    MISSPELT_APPROVAL_MODE = "misspelt-approval-mode", Error,
+        "A tool that should ask for approval would run without it",
         "Only the key `approvalMode` makes Spirit ask the user before a tool runs. Under any other spelling the \
          request is skipped, and the model can run the tool unasked.";
 }

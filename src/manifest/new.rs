@@ -108,9 +108,12 @@ impl Setting {
 
 impl Secret {
     pub fn to_json(&self) -> Value {
-        without_nulls(
-            json!({ "key": self.key, "title": self.title, "description": self.description, "required": self.is_required.then_some(true) }),
-        )
+        without_nulls(json!({
+            "key": self.key,
+            "title": self.title,
+            "description": self.description,
+            "required": self.is_required.then_some(true),
+        }))
     }
 }
 
@@ -125,8 +128,12 @@ impl Hook {
         let tokens: Map<_, _> =
             self.tokens.iter().map(|(channel, role)| (channel.to_string(), json!(role))).collect();
         let tokens = (!tokens.is_empty()).then_some(tokens);
-        without_nulls(
-            json!({ "slot": self.slot, "variant": self.variant, "tokens": tokens, "prefix": self.prefix, "suffix": self.suffix }),
-        )
+        without_nulls(json!({
+            "slot": self.slot,
+            "variant": self.variant,
+            "tokens": tokens,
+            "prefix": self.prefix,
+            "suffix": self.suffix,
+        }))
     }
 }

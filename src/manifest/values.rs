@@ -14,7 +14,8 @@ rules! {
         "Spirit stops the install at this value. Give it the type that the message names.";
     BLANK_TEXT = "blank-text", Refusal, "A required text is blank",
         "Spirit trims every string, and treats an empty one in a required field as missing.";
-    INVALID_KEY = "invalid-key", Refusal, "A tool's name, or a setting's or secret's key, has a form that Spirit refuses",
+    INVALID_KEY = "invalid-key", Refusal,
+        "A tool's name, or a setting's or secret's key, has a form that Spirit refuses",
         "These names are words of lower-case letters and digits, joined by a single `_`, `-` or `.`, such as \
          `lookup_item`. Your code uses the name too, so rename it there as well.";
     INVALID_PATH = "invalid-path", Refusal, "A path doesn't stay plainly inside the package",

@@ -202,7 +202,14 @@ impl Changes {
     fn setting(&mut self, old: &Setting, new: &Setting) {
         let key = &old.key.value;
         if let Some((before, after)) = old.kind.zip(new.kind).filter(|(before, after)| before != after) {
-            return self.add("setting-type-changed", true, format!("the setting `{key}` changes type from `{before}` to `{after}`: users' saved values may make every settings read throw"));
+            return self.add(
+                "setting-type-changed",
+                true,
+                format!(
+                    "the setting `{key}` changes type from `{before}` to `{after}`: \
+                 users' saved values may make every settings read throw"
+                ),
+            );
         }
         let removed = only_in(&old.option_values(), &new.option_values());
         if !removed.is_empty() {

@@ -73,7 +73,8 @@ fn warn_of_saved_settings(data: &DataFolder, host: Host, manifest: &Manifest, ob
     {
         if let Some(reason) = settings::refusal(setting, value) {
             let file = path::shown(&data.settings_file(host, &manifest.name));
-            observer.warn(&format!("a saved value will make every settings read throw on {host}: {reason}\n    it is saved in {file}"));
+            let harm = format!("a saved value will make every settings read throw on {host}");
+            observer.warn(&format!("{harm}: {reason}\n    it is saved in {file}"));
         }
     }
 }

@@ -41,7 +41,11 @@ pub fn build(checkout: &Path, source: &Source, observer: &Observer) -> Result<Bu
         source.address.as_ref().map_or_else(Address::from_npm, |given| Ok((Address::new(given)?, false)))?;
     observer.status("Fetching", &format!("{} from {address}", text::count(entries.len(), "package")));
     if is_overridden {
-        observer.warn("your npm configuration overrides npm's default registry; a mirror's tarball addresses must not reach the pull request, so give the public one with `--npm-registry`");
+        observer.warn(
+            "your npm configuration overrides npm's default registry; \
+             a mirror's tarball addresses must not reach the pull request, \
+                  so give the public one with `--npm-registry`",
+        );
     }
     let names: Vec<&str> = entries.iter().map(|file| file.entry.package_name.as_str()).collect();
     let documents: HashMap<&str, Option<Value>> = match npm::fetch(&address, &names, source.timeout, observer)

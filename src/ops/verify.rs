@@ -94,12 +94,21 @@ fn compare(session: &mut Session, manifest: &Manifest) -> Result<(), Failure> {
     let mut faults: Vec<Failure> =
         manifest.tool_names().into_iter().filter_map(|tool| provided.require_handler(tool).err()).collect();
     match (manifest.requests(Capability::SystemPrompt), provided.has_prompt()) {
-        (true, false) => faults.push(
-            fault("`system-prompt` is requested, but the extension provides no prompt")
-                .hint(provided.hidden_hint().unwrap_or_else(|| "return `systemPrompt` or `getSystemPrompt` from `activate`".to_owned())),
+        (true, false) => {
+            faults.push(fault("`system-prompt` is requested, but the extension provides no prompt").hint(
+                provided.hidden_hint().unwrap_or_else(|| {
+                    "return `systemPrompt` or `getSystemPrompt` from `activate`".to_owned()
+                }),
+            ))
+        }
+        (true, true) if session.prompt()?.is_empty() => session.warn(
+            "`getSystemPrompt` gives no text with these settings, \
+             so Spirit would drop the prompt",
         ),
-        (true, true) if session.prompt()?.is_empty() => session.warn("`getSystemPrompt` gives no text with these settings, so Spirit would drop the prompt"),
-        (false, true) => session.warn("the code provides a prompt, but `requestedCapabilities` lacks `system-prompt`, so Spirit never reads it"),
+        (false, true) => session.warn(
+            "the code provides a prompt, but \
+             `requestedCapabilities` lacks `system-prompt`, so Spirit never reads it",
+        ),
         _ => {}
     }
     let undeclared: Vec<_> = provided.tools.iter().filter(|tool| manifest.tool(tool).is_none()).collect();

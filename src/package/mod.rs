@@ -18,7 +18,7 @@ use crate::archive::Format;
 use crate::diagnostic::{Findings, Place, rules};
 use crate::failure::cannot_run;
 use crate::manifest::npm::Fields;
-use crate::manifest::{self, Manifest};
+use crate::manifest::{self, Field, Manifest, SPIRIT_VERSION};
 use crate::path;
 
 rules! {
@@ -157,17 +157,24 @@ impl Package {
         let mut findings = Findings::default();
         self.manifest = bytes.map(|bytes| manifest::read::read(bytes, &mut findings)).unwrap_or_default();
         let is_readable = bytes.is_none() || self.manifest.is_read();
+        let is_next_format =
+            has_next_format && is_readable && self.manifest.field(Field::Extension).is_none();
         let finding = match (bytes, other_spelling) {
-            _ if has_next_format && is_readable && self.manifest.field(manifest::Field::Extension).is_none() => UNSUPPORTED_FORMAT
-                .at(&Place::file(manifest::NEXT_FORMAT_FILE), "this is an extension for Spirit 1.0, which spirit-ext doesn't support yet")
-                .help(format!("Spirit {} reads a `spiritExtension` object in `package.json`", manifest::SPIRIT_VERSION)),
+            _ if is_next_format => {
+                let message = "this is an extension for Spirit 1.0, which spirit-ext doesn't support yet";
+                let help =
+                    format!("Spirit {SPIRIT_VERSION} reads a `spiritExtension` object in `package.json`");
+                UNSUPPORTED_FORMAT.at(&Place::file(manifest::NEXT_FORMAT_FILE), message).help(help)
+            }
             (Some(_), _) => return self.findings.extend(findings.into_vec()),
             (None, Some(name)) => MISSING_MANIFEST
                 .at(&Place::file(name), format!("`{name}` differs from `package.json` in letter case"))
                 .help("rename it to `package.json`"),
-            (None, None) => MISSING_MANIFEST
-                .at(&Place::file(manifest::FILE), format!("`{}` has no `package.json`", path::shown(self.origin.path())))
-                .help("`spirit-ext init` starts an extension in a folder, and `spirit-ext pack` makes its archives"),
+            (None, None) => {
+                let message = format!("`{}` has no `package.json`", path::shown(self.origin.path()));
+                let help = "`spirit-ext init` starts an extension in a folder, and `spirit-ext pack` makes its archives";
+                MISSING_MANIFEST.at(&Place::file(manifest::FILE), message).help(help)
+            }
         };
         self.findings.push(finding);
     }

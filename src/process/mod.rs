@@ -19,7 +19,8 @@ pub const SECRET_VARIABLE_PREFIX: &str = "SPIRIT_SECRET_";
 
 pub fn install_node_hint() -> String {
     format!(
-        "install Node.js {OLDEST_NODE} or later, which includes npm, and put it on PATH; Spirit itself runs Node {SPIRITS_NODE}"
+        "install Node.js {OLDEST_NODE} or later, which includes npm, and put it on PATH; \
+             Spirit itself runs Node {SPIRITS_NODE}"
     )
 }
 

@@ -79,11 +79,23 @@ pub fn default_id(package_name: &str) -> Option<String> {
 }
 
 pub fn schema() -> Value {
-    let object = |required: &[&str], properties: Value| json!({ "type": "object", "required": required, "properties": properties, "additionalProperties": false });
+    let object = |required: &[&str], properties: Value| {
+        json!({
+            "type": "object",
+            "required": required,
+            "properties": properties,
+            "additionalProperties": false,
+        })
+    };
     let changelog = object(&["summary", "body"], json!({ "summary": text(), "body": text() }));
     let version = object(
         &["version", "channel", "reviewStatus"],
-        json!({ "version": text(), "channel": one_of::<ReleaseChannel>(), "reviewStatus": one_of::<Review>(), "changelog": changelog }),
+        json!({
+            "version": text(),
+            "channel": one_of::<ReleaseChannel>(),
+            "reviewStatus": one_of::<Review>(),
+            "changelog": changelog,
+        }),
     );
     let mut entry = object(
         &[

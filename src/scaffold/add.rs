@@ -109,8 +109,12 @@ fn refuse_repeat(is_repeat: bool, noun: &str, name: &str) -> Result<(), Failure>
 impl Draft<'_> {
     fn apply(&mut self, field: Field, edit: Option<Edit>) -> Result<(), Failure> {
         let obstacle = || {
-            fault(format!("can't change `{}` in package.json: a value there has the wrong type, or the file isn't UTF-8", field.key()))
-                .hint("`spirit-ext validate` shows where")
+            fault(format!(
+                "can't change `{}` in package.json: \
+                 a value there has the wrong type, or the file isn't UTF-8",
+                field.key()
+            ))
+            .hint("`spirit-ext validate` shows where")
         };
         let text = edit.filter(|edit| !edit.source.is_lossy).ok_or_else(obstacle)?.apply();
         self.manifest = manifest::read::read(text.as_bytes(), &mut Findings::default());

@@ -17,8 +17,20 @@ const ACTIONS: [(&str, &[&str], bool); 4] = [
 
 pub fn scenario() -> Value {
     let described = |kind: Value, description: &str| json!({ "type": kind, "description": description });
-    let texts = |description: &str| json!({ "type": ["string", "array"], "items": { "type": "string" }, "description": description });
-    let object = |properties: Value| json!({ "type": "object", "properties": properties, "additionalProperties": false });
+    let texts = |description: &str| {
+        json!({
+            "type": ["string", "array"],
+            "items": { "type": "string" },
+            "description": description,
+        })
+    };
+    let object = |properties: Value| {
+        json!({
+            "type": "object",
+            "properties": properties,
+            "additionalProperties": false,
+        })
+    };
     let expect = object(json!({
         "output": described(json!("string"), "The exact output. `test --update` rewrites it."),
         "contains": texts("Text that the output must hold."),

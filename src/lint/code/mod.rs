@@ -17,18 +17,20 @@ use crate::{path, suggest, text};
 
 rules! {
     SYNTAX_ERROR = "syntax-error", Error, "A module has a syntax error",
-        "Spirit installs the package, and fails when it first loads the code. Node runs neither JSX nor TypeScript in a \
-         `.js` file, and reads every module as UTF-8.";
+        "Spirit installs the package, and fails when it first loads the code. Node runs neither JSX nor \
+         TypeScript in a `.js` file, and reads every module as UTF-8.";
     NO_ACTIVATE = "no-activate", Error, "`main` has no `activate` function",
         "Spirit takes the first function among the export `activate`, the default export, and the default export's \
          `activate`. In CommonJS the default export is `module.exports` itself, so the `exports.default` that tsc \
          writes for `export default` is none of them.";
     MODULE_TYPE_MISMATCH = "module-type-mismatch", Error, "A file's syntax contradicts its module type",
-        "With `\"type\": \"module\"` a `.js` file has no `require`, `module` or `__dirname`; with `\"type\": \"commonjs\"` \
-         it has no `import` or `export`. `.mjs` and `.cjs` decide for one file.";
-    COMMONJS_NAME_IN_MODULE = "commonjs-name-in-module", Warning, "A function in an ES module uses a name that only CommonJS has",
-        "`__dirname`, `__filename`, `module` and `exports` don't exist in an ES module, so the function throws if it \
-         ever gets there. In a bundle this usually comes from a dependency; the build that `add bundler` writes handles it.";
+        "With `\"type\": \"module\"` a `.js` file has no `require`, `module` or `__dirname`; with `\"type\": \
+         \"commonjs\"` it has no `import` or `export`. `.mjs` and `.cjs` decide for one file.";
+    COMMONJS_NAME_IN_MODULE = "commonjs-name-in-module", Warning,
+        "A function in an ES module uses a name that only CommonJS has",
+        "`__dirname`, `__filename`, `module` and `exports` don't exist in an ES module, so the function throws if \
+         it ever gets there. In a bundle this usually comes from a dependency; the build that `add bundler` \
+         writes handles it.";
     CODE_NOT_CHECKED = "code-not-checked", Warning, "A module is too large or too deeply nested to parse",
         "spirit-ext parses modules of up to 64 MiB, for up to 30 seconds each. It can't vouch for this one, nor for \
          what it imports.";
