@@ -158,6 +158,22 @@ fn a_name_from_commonjs_must_be_there() {
 }
 
 #[test]
+fn a_name_from_one_of_nodes_modules_must_be_there() {
+    for (line, help) in [
+        ("import { existsSync } from 'node:fs/promises';", "`node:fs` exports it"),
+        ("export { homedir } from 'path';", "`node:os` exports it"),
+        ("import { fileUrlToPath } from 'node:url';", "did you mean `fileURLToPath`?"),
+    ] {
+        let project = Project::with_code(&format!("{line} export default () => ({TOOLS});"));
+        project.run("validate").fails(1, "missing-export").says(help);
+        project.run("run-tool lookup_item").exits(1);
+    }
+    module("import fs, { promises, readFile as read } from 'fs'; export default () => (TOOLS);", "", &[]);
+    let later = Project::with_code("import { addedInALaterNode } from 'node:util'; export default () => {};");
+    later.run("validate").ok();
+}
+
+#[test]
 fn the_imports_of_the_manifest_are_followed() {
     let imports = serde_json::json!({
         "#a": "./lib/a.js", "#lib/*": "./lib/*.js", "#lib/zod": "zod", "#lost": "./lost.js", "#either": { "node": "./lib/a.js" },

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::built_in;
 use super::graph::{Graph, Module};
 use super::resolve::Target;
 use crate::diagnostic::{Diagnostic, Findings, MOST_PER_RULE_AND_FILE, Place, rules};
@@ -20,7 +21,7 @@ rules! {
     UNLOADABLE_IMPORT = "unloadable-import", Error, "The code imports a file that Node can't load that way",
         "`import` loads JavaScript, and JSON only with `with { type: \"json\" }`. Read any other file with `node:fs`, \
          at `new URL(\"./file\", import.meta.url)`.";
-    MISSING_EXPORT = "missing-export", Error, "The code imports a name that the other file doesn't export",
+    MISSING_EXPORT = "missing-export", Error, "The code imports a name that the other module doesn't export",
         "Node checks every named import before it runs any code, so the whole extension fails to load.";
     UNSHIPPED_FILE = "unshipped-file", Warning, "The code names a file that exists, but won't ship",
         "The code reads the file beside itself, or imports it where a failure may be handled. That works in your \
@@ -72,6 +73,10 @@ pub(super) fn check<'g>(
             }
             Target::File(path) => {
                 findings.extend(missing_exports(graph, module, import, path));
+                continue;
+            }
+            Target::Elsewhere => {
+                findings.extend(missing_built_ins(module, import));
                 continue;
             }
             _ => continue,
@@ -197,4 +202,19 @@ fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &s
             .help(near.map_or("export it there".to_owned(), |near| format!("did you mean `{}`?", near.word)))
     };
     absent.take(MOST_PER_RULE_AND_FILE).map(finding).collect()
+}
+
+fn missing_built_ins(module: &Module, import: &Import) -> Vec<Diagnostic> {
+    let specifier = &import.specifier.text;
+    let finding = |name: &Mention| {
+        let help = built_in::correction(specifier, &name.text)?;
+        let message = format!("`{specifier}` doesn't export `{}`", name.text);
+        Some(
+            MISSING_EXPORT
+                .at(&Place::span(&module.source, name.span.clone()), message)
+                .label(FAILS)
+                .help(help),
+        )
+    };
+    import.names.iter().take(MOST_PER_RULE_AND_FILE).filter_map(finding).collect()
 }

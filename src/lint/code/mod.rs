@@ -1,5 +1,6 @@
 //! Rules on `main` and every file that it reaches, by the rules of Node 24. What can't be proved isn't reported.
 
+mod built_in;
 mod graph;
 pub mod imports;
 mod resolve;

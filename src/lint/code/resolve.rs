@@ -1,17 +1,10 @@
 //! Where Node 24 would look for an import, among the files that would ship.
 
+use super::built_in;
 use crate::js::{Dialect, Format};
 use crate::package::Package;
 use crate::{manifest, path};
 
-const BUILT_IN: &str = "_http_agent _http_client _http_common _http_incoming _http_outgoing _http_server _stream_duplex \
-    _stream_passthrough _stream_readable _stream_transform _stream_wrap _stream_writable _tls_common _tls_wrap assert \
-    assert/strict async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns \
-    dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os path path/posix \
-    path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers \
-    stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm \
-    wasi worker_threads zlib";
-const BUILT_IN_WITH_PREFIX: &str = "sea sqlite test test/reporters";
 const REQUIRE_ENDINGS: [&str; 7] = ["", ".js", ".json", ".node", "/index.js", "/index.json", "/index.node"];
 
 pub enum Target {
@@ -27,13 +20,10 @@ pub enum Target {
 }
 
 pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: bool) -> Target {
-    let is_in = |list: &str, name: &str| list.split(' ').any(|known| known == name);
     let is_relative = matches!(specifier.split('/').next(), Some("." | ".."));
     match specifier.split_once(':') {
         _ if is_relative => relative(package, importer, specifier, is_require),
-        Some(("node", name)) if is_in(BUILT_IN, name) || is_in(BUILT_IN_WITH_PREFIX, name) => {
-            Target::Elsewhere
-        }
+        _ if built_in::is_module(specifier) => Target::Elsewhere,
         Some(("node", _)) => Target::Unreachable("Node 24 has no such module"),
         Some(("data", _)) => Target::Elsewhere,
         Some(_) => Target::Unreachable("Node loads only files of the package, by relative paths"),
@@ -43,7 +33,6 @@ pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: b
         None if specifier.starts_with(".\\") || specifier.starts_with("..\\") => {
             Target::Unreachable("only Windows reads `\\` as `/`")
         }
-        None if is_in(BUILT_IN, specifier) => Target::Elsewhere,
         None if specifier.starts_with('#') => aliased(package, importer, specifier),
         None => {
             let name = specifier
