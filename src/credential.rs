@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 pub const PRIVATE_KEY: &str = "a private key";
+const AWS_KEY: &str = "an AWS access key";
 
 pub struct Credential {
     pub kind: &'static str,
@@ -35,7 +36,7 @@ const FORMS: &[Form] = &[
     },
     Form { kind: "a GitHub token", prefixes: &["github_pat_"], alphabet: URL_SAFE, length: (50, 255) },
     Form {
-        kind: "an AWS access key",
+        kind: AWS_KEY,
         prefixes: &["AKIA", "ASIA"],
         alphabet: |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit(),
         length: (16, 16),
@@ -80,12 +81,19 @@ pub fn find(bytes: &[u8]) -> impl Iterator<Item = Credential> {
 
 /// Replaces each credential by as many `*`, so that offsets into the text still hold.
 pub fn mask(text: &str) -> String {
-    let mut masked = text.as_bytes().to_vec();
+    const AWS_SECRET_LENGTH: usize = 40;
+    let (mut masked, mut has_aws_key) = (text.as_bytes().to_vec(), false);
     for credential in find(text.as_bytes()) {
+        has_aws_key |= credential.kind == AWS_KEY;
         masked[credential.span]
             .iter_mut()
             .filter(|byte| byte.is_ascii_graphic())
             .for_each(|byte| *byte = b'*');
+    }
+    // The secret half of an AWS key has no prefix, so only the other half gives it away.
+    if has_aws_key {
+        let runs = masked.split_mut(|byte| !is_base64(byte));
+        runs.filter(|run| run.len() == AWS_SECRET_LENGTH).for_each(|run| run.fill(b'*'));
     }
     String::from_utf8_lossy(&masked).into_owned()
 }

@@ -30,7 +30,14 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     ranked.sort_by_key(|&(distance, _)| distance);
     let &(distance, word) = ranked.first()?;
     let is_alone = ranked.get(1).is_none_or(|&(next, _)| next > distance);
-    Some(Suggestion { word, is_clear: is_alone && distance <= (word.len() / 4).min(2) })
+    let is_clear = is_alone && distance <= (word.len() / 4).min(2) && !is_negation(&wrote, &fold(word));
+    Some(Suggestion { word, is_clear })
+}
+
+/// `onExtensionUninstalled` is close to `onExtensionInstalled`, but is no slip for it.
+fn is_negation(wrote: &str, known: &str) -> bool {
+    let mut marks = ["un", "no", "de"].into_iter().flat_map(|mark| wrote.match_indices(mark));
+    marks.any(|(at, mark)| [&wrote[..at], &wrote[at + mark.len()..]].concat() == known)
 }
 
 /// A suggestion if there is one, and the choices.
@@ -60,6 +67,7 @@ mod tests {
         let clear = |word| closest(word, modes).map(|found| (found.word, found.is_clear));
         assert_eq!(clear("NEEDS_approval"), Some(("need-approval", true)));
         assert_eq!(clear("not-allowed"), Some(("allowed", false)));
+        assert_eq!(clear("noNeedApproval"), Some(("need-approval", false)));
         assert_eq!(clear("sometimes"), None);
     }
 }

@@ -1,10 +1,9 @@
 //! What a file exports, as far as its text proves. Any doubt makes a value `Unknown`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use oxc_ast::ast::*;
-use oxc_ast_visit::{Visit, walk};
-use oxc_semantic::{ScopeFlags, Scoping};
+use oxc_semantic::Scoping;
 use oxc_syntax::module_record::{ExportEntry, ExportExportName, ExportImportName, ModuleRecord};
 
 use super::uses::{constant_text, symbol_of};
@@ -16,23 +15,13 @@ const DEEPEST_VALUE: usize = 6;
 pub fn collect<'a>(program: &Program<'a>, record: &ModuleRecord<'a>, scoping: &Scoping, facts: &mut Facts) {
     let values = Values::new(program, scoping);
     if facts.format == Format::CommonJs {
-        let mut found = CommonJs {
-            values,
-            replacements: Vec::new(),
-            properties: BTreeMap::new(),
-            is_open: false,
-            is_set_in_function: false,
-            function_depth: 0,
-            arrow_depth: 0,
-        };
-        program.body.iter().for_each(|statement| found.take_statement(statement));
-        facts.exports.insert("default".to_owned(), found.into_value());
-        return;
+        return super::commonjs::collect(program, values, facts);
     }
     let specifier =
         |entry: &ExportEntry<'_>| entry.module_request.as_ref().map(|request| request.name.to_string());
     facts.star_exports = record.star_export_entries.iter().filter_map(specifier).collect();
-    for entry in record.local_export_entries.iter().chain(&record.indirect_export_entries) {
+    let entries = record.local_export_entries.iter().chain(&record.indirect_export_entries);
+    for entry in entries.filter(|entry| !entry.is_type) {
         let ExportExportName::Name(name) = &entry.export_name else { continue };
         let value = match (specifier(entry), &entry.import_name, entry.local_name.name()) {
             (Some(specifier), ExportImportName::All, _) => Value::Imported { specifier, name: None },
@@ -64,8 +53,8 @@ enum Declared<'p, 'a> {
     Variable(&'p Expression<'a>),
 }
 
-struct Values<'p, 'a> {
-    scoping: &'p Scoping,
+pub struct Values<'p, 'a> {
+    pub scoping: &'p Scoping,
     /// The top-level names.
     declared: HashMap<&'a str, Declared<'p, 'a>>,
 }
@@ -114,7 +103,7 @@ impl<'p, 'a> Values<'p, 'a> {
         }
     }
 
-    fn of(&self, expression: &Expression<'a>, depth: usize) -> Value {
+    pub fn of(&self, expression: &Expression<'a>, depth: usize) -> Value {
         match expression {
             _ if depth > DEEPEST_VALUE => Value::Unknown,
             Expression::Identifier(name)
@@ -151,135 +140,5 @@ impl<'p, 'a> Values<'p, 'a> {
             other if other.is_literal() => Value::Data,
             _ => Value::Unknown,
         }
-    }
-}
-
-struct CommonJs<'p, 'a> {
-    values: Values<'p, 'a>,
-    /// Each value assigned to `module.exports`.
-    replacements: Vec<Value>,
-    properties: BTreeMap<String, Value>,
-    /// The exports are handed to code that may add to them.
-    is_open: bool,
-    is_set_in_function: bool,
-    function_depth: usize,
-    /// Counted apart, since an arrow function keeps the `this` around it.
-    arrow_depth: usize,
-}
-
-impl<'a> CommonJs<'_, 'a> {
-    fn is_global(&self, expression: &Expression<'a>, wanted: &str) -> bool {
-        matches!(expression, Expression::Identifier(name) if name.name == wanted && symbol_of(self.values.scoping, name).is_none())
-    }
-
-    fn is_module_exports(&self, member: &MemberExpression<'a>) -> bool {
-        self.is_global(member.object(), "module") && member.static_property_name() == Some("exports")
-    }
-
-    fn is_exports(&self, expression: &Expression<'a>) -> bool {
-        self.is_global(expression, "exports")
-            || expression.as_member_expression().is_some_and(|member| self.is_module_exports(member))
-    }
-
-    fn take_statement(&mut self, statement: &Statement<'a>) {
-        let assigned = match statement {
-            Statement::ExpressionStatement(own)
-                if let Expression::AssignmentExpression(own) = &own.expression =>
-            {
-                own.left
-                    .as_member_expression()
-                    .filter(|_| matches!(own.right, Expression::ObjectExpression(_)))
-            }
-            _ => None,
-        };
-        // A new object drops what was set before, unless a function sets it, which may run later.
-        if assigned.is_some_and(|member| self.is_module_exports(member)) && !self.is_set_in_function {
-            self.properties.clear();
-        }
-        self.visit_statement(statement);
-    }
-
-    fn set(&mut self, name: &str) {
-        self.properties.insert(name.to_owned(), Value::Unknown);
-        self.is_set_in_function |= self.function_depth + self.arrow_depth > 0;
-    }
-
-    fn into_value(mut self) -> Value {
-        match (self.replacements.pop(), self.is_open || !self.replacements.is_empty()) {
-            (None, false) => Value::Object(self.properties),
-            (Some(Value::Object(mut own)), false) => {
-                own.extend(self.properties);
-                Value::Object(own)
-            }
-            (Some(value), false) if self.properties.is_empty() => value,
-            _ => Value::Unknown,
-        }
-    }
-}
-
-impl<'a> Visit<'a> for CommonJs<'_, 'a> {
-    fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
-        match assignment.left.as_member_expression() {
-            Some(member) if self.is_module_exports(member) => {
-                self.replacements.push(self.values.of(&assignment.right, 0))
-            }
-            Some(member)
-                if self.is_exports(member.object())
-                    && let Some(name) = member.static_property_name() =>
-            {
-                self.set(name)
-            }
-            // This only makes the variable point elsewhere.
-            None if assignment.left.get_identifier_name() == Some("exports")
-                && matches!(assignment.right, Expression::ObjectExpression(_)) => {}
-            _ => return walk::walk_assignment_expression(self, assignment),
-        }
-        self.visit_expression(&assignment.right);
-    }
-
-    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
-        let argument = |index: usize| call.arguments.get(index).and_then(Argument::as_expression);
-        if call.callee.is_specific_member_access("Object", "defineProperty")
-            && argument(0).is_some_and(|target| self.is_exports(target))
-            && let Some(name) = argument(1).and_then(constant_text)
-        {
-            self.set(name);
-        } else {
-            walk::walk_call_expression(self, call);
-        }
-    }
-
-    fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
-        // Reading one export changes none.
-        if !self.is_exports(&member.object) {
-            walk::walk_static_member_expression(self, member);
-        }
-    }
-
-    fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
-        // tsc's helpers start with `var __x = this && this.__x`.
-        if !declarator.id.get_binding_identifier().is_some_and(|id| id.name.starts_with("__")) {
-            walk::walk_variable_declarator(self, declarator);
-        }
-    }
-
-    fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
-        self.is_open |= matches!(name.name.as_str(), "module" | "exports" | "eval");
-    }
-
-    fn visit_this_expression(&mut self, _: &ThisExpression) {
-        self.is_open |= self.function_depth == 0;
-    }
-
-    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
-        self.arrow_depth += 1;
-        walk::walk_arrow_function_expression(self, arrow);
-        self.arrow_depth -= 1;
-    }
-
-    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
-        self.function_depth += 1;
-        walk::walk_function(self, function, flags);
-        self.function_depth -= 1;
     }
 }

@@ -1,5 +1,7 @@
 //! What the rules need to know of a JavaScript file, without running it.
 
+mod attribute;
+mod commonjs;
 mod exports;
 pub mod isolate;
 mod own_paths;
@@ -15,6 +17,8 @@ use oxc_regular_expression::LiteralParser;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::{SourceType, Span};
 use serde::{Deserialize, Serialize};
+
+pub use self::attribute::Attribute;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -36,6 +40,7 @@ pub struct Facts {
     /// The first `import`, `export` or `import.meta`.
     pub module_syntax: Option<Range<usize>>,
     pub imports: Vec<Import>,
+    pub has_top_level_await: bool,
     /// In an ES module: each use of `require`, `__dirname` and the like that nothing guards.
     pub commonjs_uses: Vec<CommonJsUse>,
     /// What the file puts on the global object.
@@ -44,6 +49,8 @@ pub struct Facts {
     pub own_paths: Vec<Mention>,
     /// A CommonJS file has only `default`, which is its `module.exports`.
     pub exports: BTreeMap<String, Value>,
+    /// What a CommonJS file exports in a way that Node's scan of its text misses, so that `import` can't name it.
+    pub undetected_exports: HashSet<String>,
     /// The specifiers of `export * from`.
     pub star_exports: Vec<String>,
 }
@@ -64,7 +71,7 @@ pub struct Import {
     pub may_be_optional: bool,
     /// The exports that it asks for by name.
     pub names: Vec<Mention>,
-    pub has_attributes: bool,
+    pub attribute: Attribute,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -135,7 +142,7 @@ fn read_as(text: &str, format: Format, is_typescript: bool) -> Facts {
         let label = error.labels.iter().find(|label| label.primary()).or(error.labels.last());
         mention(&error.message, label.map_or(Span::empty(0), |label| label.span()))
     });
-    let first_declaration = parsed.program.body.iter().find(|statement| statement.is_module_declaration());
+    let first_declaration = parsed.program.body.iter().find(|statement| syntax::makes_a_module(statement));
     let first_meta = parsed.module_record.import_metas.first().copied();
     let module_syntax = first_declaration.map(oxc_span::GetSpan::span).or(first_meta).map(range);
     let mut facts = Facts {
@@ -143,10 +150,12 @@ fn read_as(text: &str, format: Format, is_typescript: bool) -> Facts {
         syntax_error,
         module_syntax,
         imports: Vec::new(),
+        has_top_level_await: false,
         commonjs_uses: Vec::new(),
         globals: HashSet::new(),
         own_paths: Vec::new(),
         exports: BTreeMap::new(),
+        undetected_exports: HashSet::new(),
         star_exports: Vec::new(),
     };
     let scoping = built.semantic.scoping();

@@ -6,11 +6,12 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping, SymbolId};
 
-use super::{CommonJsUse, Facts, Format, Import, Mention, mention};
+use super::{Attribute, CommonJsUse, Facts, Format, Import, Mention, mention};
 
 const COMMONJS_NAMES: [&str; 5] = ["require", "module", "exports", "__dirname", "__filename"];
 
 struct Uses<'s> {
+    text: &'s str,
     scoping: &'s Scoping,
     facts: &'s mut Facts,
     guards: usize,
@@ -36,6 +37,7 @@ struct Uses<'s> {
 
 pub fn collect(program: &Program<'_>, scoping: &Scoping, facts: &mut Facts) {
     let mut uses = Uses {
+        text: program.source_text,
         scoping,
         facts,
         guards: 0,
@@ -78,6 +80,10 @@ fn method_name<'a>(call: &CallExpression<'a>) -> Option<&'a str> {
     }
 }
 
+fn is_global_object(expression: &Expression<'_>) -> bool {
+    expression.is_specific_id("globalThis") || expression.is_specific_id("global")
+}
+
 impl Uses<'_> {
     fn guarded(&mut self, visit: impl FnOnce(&mut Self)) {
         self.guards += 1;
@@ -108,14 +114,14 @@ impl Uses<'_> {
         self.owner = outer;
     }
 
-    fn add(&mut self, specifier: Mention, is_require: bool, names: Vec<Mention>, has_attributes: bool) {
+    fn add(&mut self, specifier: Mention, is_require: bool, names: Vec<Mention>, attribute: Attribute) {
         self.facts.imports.push(Import {
             specifier,
             is_require,
             is_guarded: self.guards > 0,
             may_be_optional: self.follows_return,
             names,
-            has_attributes,
+            attribute,
         });
         self.import_holders.push(if self.function_depth > 0 {
             (self.owner, self.callee)
@@ -130,7 +136,7 @@ impl Uses<'_> {
         names: Vec<Mention>,
         attributes: Option<&WithClause<'_>>,
     ) {
-        self.add(mention(&source.value, source.span), false, names, attributes.is_some());
+        self.add(mention(&source.value, source.span), false, names, Attribute::of_clause(attributes));
     }
 
     fn is_own_require(&self, name: &IdentifierReference<'_>) -> bool {
@@ -184,7 +190,7 @@ impl<'a> Visit<'a> for Uses<'_> {
                 mention(specifier, oxc_span::GetSpan::span(&import.source)),
                 false,
                 Vec::new(),
-                import.options.is_some(),
+                Attribute::of_options(import.options.as_ref()),
             );
         }
         walk::walk_import_expression(self, import);
@@ -199,7 +205,7 @@ impl<'a> Visit<'a> for Uses<'_> {
             return match symbol_of(self.scoping, callee) {
                 None if self.facts.format == Format::Module => self.note_global(callee, true),
                 symbol if symbol.is_none() || self.is_own_require(callee) => {
-                    self.add(specifier, true, Vec::new(), false);
+                    self.add(specifier, true, Vec::new(), Attribute::Absent);
                     // In a bundle, a function that calls one of another name may be a dependency's, and never run.
                     let is_doubtful = callee.name != "require" && self.function_depth > 0;
                     self.facts
@@ -210,6 +216,15 @@ impl<'a> Visit<'a> for Uses<'_> {
                 }
                 _ => {}
             };
+        }
+        // A call such as `Object.assign(globalThis, …)` defines the names that it mentions.
+        if call.callee.as_member_expression().is_some_and(|callee| callee.object().is_specific_id("Object"))
+            && call.arguments.len() > 1
+            && call.arguments[0].as_expression().is_some_and(is_global_object)
+        {
+            let arguments = call.span.source_text(self.text);
+            let named = COMMONJS_NAMES.into_iter().filter(|name| arguments.contains(name));
+            self.facts.globals.extend(named.map(str::to_owned));
         }
         let handles_failure = match method_name(call) {
             Some("catch" | "allSettled" | "any") => true,
@@ -249,7 +264,7 @@ impl<'a> Visit<'a> for Uses<'_> {
 
     fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
         if let Some(member) = assignment.left.as_member_expression()
-            && (member.object().is_specific_id("globalThis") || member.object().is_specific_id("global"))
+            && is_global_object(member.object())
         {
             self.facts.globals.extend(member.static_property_name().map(str::to_owned));
         }
@@ -283,6 +298,11 @@ impl<'a> Visit<'a> for Uses<'_> {
 
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
         self.in_function(|uses| walk::walk_arrow_function_expression(uses, arrow));
+    }
+
+    fn visit_await_expression(&mut self, awaited: &AwaitExpression<'a>) {
+        self.facts.has_top_level_await |= self.function_depth == 0;
+        walk::walk_await_expression(self, awaited);
     }
 
     fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {

@@ -25,6 +25,18 @@ impl Violation {
         Self { pointer, message: error.to_string(), help: None, is_about_key: false }
     }
 
+    fn in_schema(error: &ValidationError<'_>) -> Self {
+        let violation = Self::new(error);
+        if !(violation.pointer.ends_with("/items") && error.instance().is_array()) {
+            return violation;
+        }
+        Self::at(
+            violation.pointer,
+            "`items` is a list, which only older drafts allow".to_owned(),
+            "give one schema for all items, or use `prefixItems` for a tuple; `$schema` chooses another draft",
+        )
+    }
+
     fn at(pointer: String, message: String, help: &str) -> Self {
         Self { pointer, message, help: Some(help.to_owned()), is_about_key: false }
     }
@@ -68,7 +80,7 @@ pub fn faults(schema: &Value, is_regex: fn(&str) -> bool) -> Vec<Violation> {
     let schema = &mut schema.clone();
     let foreign = patterns::remove_foreign(schema);
     let mut faults: Vec<Violation> = match jsonschema::meta::validator_for(schema) {
-        Ok(meta) => meta.iter_errors(schema).map(|error| Violation::new(&error)).collect(),
+        Ok(meta) => meta.iter_errors(schema).map(|error| Violation::in_schema(&error)).collect(),
         Err(_) => Vec::new(),
     };
     if faults.is_empty() {

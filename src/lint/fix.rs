@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Options, check};
+use super::{Options, check, leaks};
 use crate::diagnostic::{Diagnostic, Edit};
+use crate::json::parse::DUPLICATE_KEY;
 use crate::package::{Origin, Overlay, Package};
 
 /// Each trial checks the whole package again.
@@ -95,12 +96,13 @@ fn disjoint<'f>(
     fixes
 }
 
-/// Whether there are more refusals of some rule in some file, or more keys that overwrite each other.
+/// Whether some file has more refusals of some rule, more leaks, or more keys that overwrite each other.
 fn does_harm(before: &[Diagnostic], after: &[Diagnostic]) -> bool {
     let mut balance: HashMap<_, isize> = HashMap::new();
     for (findings, weight) in [(before, -1), (after, 1)] {
         for finding in findings.iter().filter(|finding| {
-            finding.is_refusal() || finding.rule.name == crate::json::parse::DUPLICATE_KEY.name
+            finding.is_refusal()
+                || leaks::RULES.iter().chain([&&DUPLICATE_KEY]).any(|rule| rule.name == finding.rule.name)
         }) {
             *balance.entry((finding.rule.name, &finding.place.file)).or_default() += weight;
         }

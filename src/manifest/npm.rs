@@ -16,8 +16,7 @@ pub struct Fields {
     pub bin_folder: Option<String>,
     pub module_type: Option<String>,
     pub has_exports: bool,
-    /// Each key of `imports`, with its target unless that has conditions.
-    pub imports: Vec<(String, Option<String>)>,
+    pub imports: Vec<Alias>,
     pub dependencies: Vec<String>,
     pub optional_dependencies: Vec<String>,
     pub dev_dependencies: Vec<String>,
@@ -25,6 +24,22 @@ pub struct Fields {
     pub workspaces: Vec<String>,
     /// Each script's command.
     scripts: HashMap<String, String>,
+}
+
+/// A key of `imports`, and where it leads for `import` and for `require`, if that is plain.
+#[derive(Debug, Clone)]
+pub struct Alias {
+    pub key: String,
+    pub imported: Option<String>,
+    pub required: Option<String>,
+}
+
+/// Follows the first condition that Node meets.
+fn alias_target(target: &Cursor<'_>, loader: &str) -> Option<String> {
+    let is_met = |condition: &Cursor<'_>| {
+        [loader, "node", "node-addons", "module-sync", "default"].contains(&condition.key())
+    };
+    target.as_str().map(str::to_owned).or_else(|| alias_target(&target.members().find(is_met)?, loader))
 }
 
 fn strings<'d>(values: impl Iterator<Item = Cursor<'d>>) -> Vec<String> {
@@ -61,7 +76,11 @@ impl Fields {
         let bins = root.get("bin").map(|bin| strings(bin.items().chain(bin.members()).chain([bin.clone()])));
         let workspaces = root.find("/workspaces/packages").or_else(|| root.get("workspaces"));
         let scripts = root.get("scripts").into_iter().flat_map(|scripts| scripts.members());
-        let alias = |alias: Cursor<'_>| (alias.key().to_owned(), alias.as_str().map(str::to_owned));
+        let alias = |alias: Cursor<'_>| Alias {
+            key: alias.key().to_owned(),
+            imported: alias_target(&alias, "import"),
+            required: alias_target(&alias, "require"),
+        };
         Self {
             // npm iterates over `files`, so a string gives one entry for each character.
             files: (root.get("files").filter(Cursor::is_array).map(|files| strings(files.items())))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{File, Package};
+use super::{File, MISSING_MANIFEST, Package};
 use crate::archive::{self, Entry, Format, Kind, LARGEST_TARBALL, MOST_FILES, ReadError, TARBALL_ROOT};
 use crate::diagnostic::{Place, rules};
 use crate::json::parse::OVER_LIMIT;
@@ -74,6 +74,9 @@ fn take_entries(package: &mut Package, mut entries: Vec<Entry>, format: Format) 
         Format::Tarball => TARBALL_ROOT.to_owned(),
         Format::Zip => zip_root(package, &entries),
     };
+    let manifests =
+        entries.iter().map(|entry| &entry.name).filter(|name| path::file_name(name) == manifest::FILE);
+    let misplaced = manifests.min_by_key(|name| name.len()).filter(|name| !name.starts_with(&root)).cloned();
     // Of two entries with one name, the later overwrites the earlier.
     let mut files = BTreeMap::new();
     for Entry { name, kind, is_executable, content } in entries {
@@ -104,7 +107,17 @@ fn take_entries(package: &mut Package, mut entries: Vec<Entry>, format: Format) 
         path::file_name(name).eq_ignore_ascii_case(manifest::FILE) && !name.ends_with(manifest::FILE)
     });
     let has_next_format = files.keys().any(|name| name.ends_with(manifest::NEXT_FORMAT_FILE));
-    package.read_manifest(bytes.as_deref(), has_next_format, other_spelling.map(String::as_str));
+    match misplaced.filter(|_| bytes.is_none()) {
+        Some(name) => package.findings.push(
+            MISSING_MANIFEST
+                .at(
+                    &Place::file(&name),
+                    format!("the tarball has `{name}`, but Spirit looks only under `{root}`"),
+                )
+                .help("make it with `spirit-ext pack` or `npm pack`"),
+        ),
+        None => package.read_manifest(bytes.as_deref(), has_next_format, other_spelling.map(String::as_str)),
+    }
     package.files = files.into_values().collect();
     let clashes = package.files.iter().filter(|file| package.has_folder(&file.path));
     let clashes = clashes.map(|file| {

@@ -19,6 +19,10 @@ fn a_tarball_must_have_its_root_and_only_plain_files() {
     let good = tar(&package("package/"));
     assert_eq!(problems("a.tgz", gzip(&[&good])), [""; 0]);
     assert_eq!(problems("a.tgz", gzip(&[&tar(&package("stock/"))])), ["missing-manifest"]);
+    Project::empty()
+        .file("a.tgz", gzip(&[&tar(&package(""))]))
+        .run("validate a.tgz")
+        .fails(1, "only under `package/`");
     for (name, kind, rule) in [
         ("package/../escape", EntryType::Regular, "unsafe-entry"),
         ("/etc/escape", EntryType::Regular, "unsafe-entry"),

@@ -63,6 +63,10 @@ fn forms_of_activate_in_commonjs() {
     commonjs("exports = { activate: () => (TOOLS) }; module.exports = exports;", "", &[]);
     commonjs("exports = { activate: () => (TOOLS) };", "", &["no-activate"]);
     commonjs("exports.activate = () => (TOOLS); module.exports = { other: 1 };", "", &["no-activate"]);
+    commonjs("const api = module.exports = {}; api.activate = () => (TOOLS);", "", &[]);
+    commonjs("((e) => { e.activate = () => (TOOLS); })(module.exports = {});", "", &[]);
+    commonjs("var __e = module.exports; __e.activate = () => (TOOLS);", "", &[]);
+    commonjs("module.exports = {}; exports.activate = () => (TOOLS);", "", &["no-activate"]);
     commonjs("this.activate = () => (TOOLS);", "", &[]);
     commonjs(
         "Object.defineProperty(exports, '__esModule', { value: true }); exports.default = () => (TOOLS);",
@@ -151,10 +155,69 @@ fn the_nearest_manifest_and_the_extension_decide_the_format() {
 
 #[test]
 fn a_name_from_commonjs_must_be_there() {
-    for (name, expected) in [("a", &[][..]), ("b", &["missing-export"])] {
-        let main = format!("import {{ {name} }} from './a.cjs'; export default () => (TOOLS);");
-        case(Some("module"), &[("index.js", &main), ("a.cjs", "exports.a = 1;")], expected);
+    for (exports, is_seen) in [
+        ("exports.b = 1;", true),
+        ("exports.a = 1;", false),
+        ("const a = 1, b = 2; module.exports = { a, c: a, 'b': b };", true),
+        ("module.exports = { b() {}, a() {} };", true),
+        ("module.exports = { b: function () {} };", true),
+        ("exports.b = 0; module.exports = { b: 1 };", true),
+        ("module.exports = { a() {}, b() {} };", false),
+        ("module.exports = { b: () => 1 };", false),
+        ("module.exports = { b: 1 };", false),
+        ("const all = { b: 1 }; module.exports = all;", false),
+    ] {
+        let main = ("index.js", "import { b } from './a.cjs'; export default () => (TOOLS);");
+        case(Some("module"), &[main, ("a.cjs", exports)], if is_seen { &[] } else { &["missing-export"] });
     }
+}
+
+#[test]
+fn an_import_attribute_must_fit_the_file() {
+    for (line, is_fine) in [
+        ("import './a.json' with { type: 'json' };", true),
+        ("await import('./a.json', { with: { type: 'json' } });", true),
+        ("const options = { with: { type: 'json' } }; await import('./a.json', options);", true),
+        ("await import('./a.json', {});", false),
+        ("import './a.md' with { type: 'text' };", false),
+        ("import './a.js' with { type: 'json' };", false),
+    ] {
+        let main = format!("{line} export default () => (TOOLS);");
+        let files = [("index.js", &*main), ("a.json", "1"), ("a.md", ""), ("a.js", "")];
+        case(Some("module"), &files, if is_fine { &[] } else { &["unloadable-import"] });
+    }
+}
+
+#[test]
+fn require_opens_a_folder_and_refuses_a_module_that_awaits() {
+    let main = ("index.js", "module.exports = require('./lib/');");
+    case(None, &[main, ("lib.js", ""), ("lib/index.js", "exports.activate = () => (TOOLS);")], &[]);
+    let main = ("index.js", "require('./a.mjs'); exports.activate = () => (TOOLS);");
+    case(None, &[main, ("a.mjs", "await 1;")], &["unloadable-import"]);
+}
+
+/// Not held against Node, since the oldest that the tests allow runs no TypeScript.
+#[test]
+fn typescript_may_have_only_what_node_can_strip() {
+    for (line, expected) in [
+        ("import type { Shape } from './a.ts'; import { type Shape as S, area } from './a.ts';", &[][..]),
+        ("declare namespace N { enum E {} const a: 1; } namespace T { export type A = 1; }", &[]),
+        ("import { Shape } from './a.ts';", &["missing-export"]),
+        ("class A { constructor(private a: number) {} }", &["syntax-error"]),
+        ("namespace N { export const a = 1; }", &["syntax-error"]),
+        ("const a = <any>1;", &["syntax-error"]),
+        ("import fs = require('fs');", &["syntax-error"]),
+    ] {
+        let project = Project::new();
+        project.set("/main", "index.ts").file("index.ts", format!("{line}\nexport default () => {{}};"));
+        project
+            .file("a.ts", "export interface Shape {}\nexport function area(): 1;\nexport function area() {}");
+        assert_eq!(project.problems(""), expected, "{line}");
+    }
+    let project = Project::new();
+    project.set("/main", "index.ts").set("/type", None::<&str>);
+    project.file("index.ts", "import type { A } from 'types'; exports.activate = (a: A) => {};");
+    assert_eq!(project.problems(""), [""; 0]);
 }
 
 #[test]
@@ -176,7 +239,8 @@ fn a_name_from_one_of_nodes_modules_must_be_there() {
 #[test]
 fn the_imports_of_the_manifest_are_followed() {
     let imports = serde_json::json!({
-        "#a": "./lib/a.js", "#lib/*": "./lib/*.js", "#lib/zod": "zod", "#lost": "./lost.js", "#either": { "node": "./lib/a.js" },
+        "#a": "./lib/a.js", "#lib/*": "./lib/*.js", "#lib/zod": "zod", "#lost": "./lost.js",
+        "#either": { "browser": "./lost.js", "node": "./lib/a.js" }, "#neither": { "import": "./lost.js" },
     });
     for (specifier, expected) in [
         ("#a", &[][..]),
@@ -184,6 +248,7 @@ fn the_imports_of_the_manifest_are_followed() {
         ("#either", &[]),
         ("#lib/b", &["missing-import"]),
         ("#lost", &["missing-import"]),
+        ("#neither", &["missing-import"]),
         ("#other", &["missing-import"]),
         ("#lib/zod", &["unbundled-import"]),
     ] {
@@ -202,6 +267,11 @@ fn a_shim_in_another_file_gives_require() {
     module(
         "import './other.js'; require('node:fs'); export default () => (TOOLS);",
         "import { createRequire } from 'node:module'; globalThis.require = createRequire(import.meta.url);",
+        &[],
+    );
+    module(
+        "import './other.js'; require('node:fs'); export default () => (TOOLS);",
+        "import { createRequire } from 'node:module'; Object.assign(global, { require: createRequire(import.meta.url) });",
         &[],
     );
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{MANIFEST, Project, TOOL, utf_16};
+use crate::support::{MANIFEST, Project, TOOL, made_up, utf_16};
 
 #[test]
 fn only_the_mistakes_change_and_a_second_run_changes_nothing() {
@@ -74,4 +74,15 @@ fn a_name_with_brackets_is_listed_so_that_npm_ships_it() {
     let project = Project::with_code("import './routes/[id].js'; export default () => {};");
     project.file("routes/[id].js", "").set("/files", json!([])).run("validate --fix").ok();
     project.program("npm pack --dry-run").ok().says("routes/[id].js");
+}
+
+#[test]
+fn no_fix_ships_a_credential_or_inverts_an_event() {
+    let project = Project::with_code("import './local.js'; export default () => {};");
+    project.file("local.js", format!("export default '{}';", made_up("ghp_", 36))).set("/files", json!([]));
+    let before = project
+        .set("/spiritExtension/activationEvents", json!(["onExtensionUninstalled"]))
+        .read("package.json");
+    project.run("validate --fix").fails(1, "missing-import").says("onExtensionUninstalled");
+    assert_eq!(project.read("package.json"), before);
 }

@@ -253,3 +253,22 @@ fn a_build_counts_as_run_only_if_a_script_of_npms_leads_to_it() {
         assert_eq!(Project::new().set("/scripts", scripts).problems("--publish"), expected, "{prepare}");
     }
 }
+
+#[test]
+fn an_excerpt_hides_the_secret_half_of_an_aws_key() {
+    let (id, secret) = (made_up("AKIA", 16), made_up("a/", 38));
+    let project = Project::with_code(&format!("import 'zod'; export default ['{id}', '{secret}'];"));
+    project.run("validate").fails(1, "import 'zod'").never_says(&secret);
+}
+
+#[test]
+fn a_list_under_items_is_explained() {
+    let tuple = json!({ "type": "array", "items": [{ "type": "string" }] });
+    let project = Project::new();
+    project
+        .set(&format!("{TOOL}/inputSchema/properties/id"), tuple)
+        .run("validate")
+        .fails(1, "`prefixItems`");
+    project.set(&format!("{TOOL}/inputSchema/$schema"), "http://json-schema.org/draft-07/schema#");
+    project.run("validate").ok();
+}

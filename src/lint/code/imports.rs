@@ -6,7 +6,7 @@ use super::built_in;
 use super::graph::{Graph, Module};
 use super::resolve::Target;
 use crate::diagnostic::{Diagnostic, Findings, MOST_PER_RULE_AND_FILE, Place, rules};
-use crate::js::{Import, Mention, isolate};
+use crate::js::{Attribute, Import, Mention, isolate};
 use crate::lint::files::{build_first, how_to_ship};
 use crate::package::{Absence, Package};
 use crate::{json, path, suggest};
@@ -22,7 +22,8 @@ rules! {
         "`import` loads JavaScript, and JSON only with `with { type: \"json\" }`. Read any other file with `node:fs`, \
          at `new URL(\"./file\", import.meta.url)`.";
     MISSING_EXPORT = "missing-export", Error, "The code imports a name that the other module doesn't export",
-        "Node checks every named import before it runs any code, so the whole extension fails to load.";
+        "Node checks every named import before it runs any code, so the whole extension fails to load. Of a \
+         CommonJS file it offers only the names that it can spot in the text, such as `exports.name = …`.";
     UNSHIPPED_FILE = "unshipped-file", Warning, "The code names a file that exists, but won't ship",
         "The code reads the file beside itself, or imports it where a failure may be handled. That works in your \
          folder, but not in Spirit. Ship the file, unless the code is meant to do without it.";
@@ -59,7 +60,7 @@ pub(super) fn check<'g>(
             Target::Unreachable(reason) => MISSING_IMPORT
                 .at(&place, format!("can't import `{specifier}`: {reason}"))
                 .help("import a file of the package by a relative path, with `/`"),
-            Target::File(path) if let Some(help) = load_help(package, import, path) => {
+            Target::File(path) if let Some(help) = load_help(package, graph, import, path) => {
                 UNLOADABLE_IMPORT.at(&place, format!("Node can't import `{specifier}` this way")).help(help)
             }
             Target::File(path) if path::extension(path) == "json" => {
@@ -169,39 +170,50 @@ fn missing(package: &Package, specifier: &str, tried: &[String], place: &Place) 
         .help(build_first(package).unwrap_or_else(|| "add the file, or correct the path".to_owned()))
 }
 
-fn load_help(package: &Package, import: &Import, path: &str) -> Option<&'static str> {
-    match path::extension(path) {
-        _ if import.is_require
-            || import.has_attributes
-            || super::resolve::dialect(package, path).is_some() =>
-        {
-            None
-        }
-        "wasm" | "node" => None,
-        "json" => Some("add `with { type: \"json\" }`"),
+fn load_help(package: &Package, graph: &Graph<'_>, import: &Import, path: &str) -> Option<&'static str> {
+    if import.is_require {
+        let awaits = graph.modules.get(path).is_some_and(|other| other.facts.has_top_level_await);
+        return awaits.then_some("it has a top-level `await`, which `require` refuses; use `import`");
+    }
+    let is_code = super::resolve::dialect(package, path).is_some();
+    match (path::extension(path), import.attribute) {
+        (_, Attribute::Computed) | ("json", Attribute::Json) | ("wasm" | "node", _) => None,
+        ("json", _) => Some("write `with { type: \"json\" }`"),
+        (_, Attribute::Absent) if is_code => None,
+        _ if is_code => Some("remove the `type` attribute"),
         _ => Some("read it with `node:fs`, at `new URL(\"./FILE\", import.meta.url)`"),
     }
 }
 
 fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &str) -> Vec<Diagnostic> {
-    let Some(other) = graph.modules.get(path).filter(|other| !other.dialect.is_typescript) else {
-        return Vec::new();
-    };
+    let Some(other) = graph.modules.get(path) else { return Vec::new() };
     // A file that was meant as CommonJS has a finding of its own.
     let is_sound = !other.facts.commonjs_uses.iter().any(|used| used.is_certain);
-    let is_absent = |name: &str| name != "module.exports" && graph.export(path, name).is_none();
-    let absent = import.names.iter().filter(|name| is_sound && is_absent(&name.text));
     let finding = |name: &Mention| {
-        let near = suggest::closest(&name.text, other.facts.exports.keys().map(String::as_str));
-        MISSING_EXPORT
-            .at(
-                &Place::span(&module.source, name.span.clone()),
-                format!("`{path}` doesn't export `{}`", name.text),
-            )
-            .label(FAILS)
-            .help(near.map_or("export it there".to_owned(), |near| format!("did you mean `{}`?", near.word)))
+        let (message, help) = if other.facts.undetected_exports.contains(&name.text) {
+            let message =
+                format!("Node can't see `{}` among the exports of the CommonJS file `{path}`", name.text);
+            (message, "import the file's default export, and take the member from that".to_owned())
+        } else if name.text != "module.exports" && graph.export(path, &name.text).is_none() {
+            let help = match suggest::closest(&name.text, other.facts.exports.keys().map(String::as_str)) {
+                _ if other.dialect.is_typescript => {
+                    "export it there, or use `import type` for a type".to_owned()
+                }
+                Some(near) => format!("did you mean `{}`?", near.word),
+                None => "export it there".to_owned(),
+            };
+            (format!("`{path}` doesn't export `{}`", name.text), help)
+        } else {
+            return None;
+        };
+        Some(
+            MISSING_EXPORT
+                .at(&Place::span(&module.source, name.span.clone()), message)
+                .label(FAILS)
+                .help(help),
+        )
     };
-    absent.take(MOST_PER_RULE_AND_FILE).map(finding).collect()
+    import.names.iter().filter(|_| is_sound).filter_map(finding).take(MOST_PER_RULE_AND_FILE).collect()
 }
 
 fn missing_built_ins(module: &Module, import: &Import) -> Vec<Diagnostic> {

@@ -33,7 +33,7 @@ pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: b
         None if specifier.starts_with(".\\") || specifier.starts_with("..\\") => {
             Target::Unreachable("only Windows reads `\\` as `/`")
         }
-        None if specifier.starts_with('#') => aliased(package, importer, specifier),
+        None if specifier.starts_with('#') => aliased(package, importer, specifier, is_require),
         None => {
             let name = specifier
                 .split('/')
@@ -56,9 +56,13 @@ pub fn resolve(package: &Package, importer: &str, specifier: &str, is_require: b
 }
 
 /// Through the `imports` of the nearest `package.json`. An exact key wins, and then the longest start of a pattern.
-fn aliased(package: &Package, importer: &str, specifier: &str) -> Target {
+fn aliased(package: &Package, importer: &str, specifier: &str, is_require: bool) -> Target {
     let (manifest, fields) = package.scope_of(importer);
-    let matching = fields.imports.iter().filter_map(|(key, target)| match key.split_once('*') {
+    let targets = fields
+        .imports
+        .iter()
+        .map(|alias| (&alias.key, if is_require { &alias.required } else { &alias.imported }));
+    let matching = targets.filter_map(|(key, target)| match key.split_once('*') {
         Some((start, end)) => {
             let star = specifier.strip_prefix(start)?.strip_suffix(end)?;
             Some(((start.len(), key.len()), target.as_ref().map(|target| target.replace('*', star))))
@@ -82,9 +86,12 @@ fn relative(package: &Package, importer: &str, specifier: &str, is_require: bool
     let Some(target) = path::join(path::parent(importer), &written) else {
         return Target::Unreachable("it is outside the package");
     };
-    let endings = if is_require { &REQUIRE_ENDINGS[..] } else { &[""] };
+    let names_folder = matches!(written.rsplit('/').next(), Some("" | "." | ".."));
+    let endings = REQUIRE_ENDINGS.iter().filter(|ending| {
+        if is_require { !names_folder || ending.starts_with('/') } else { ending.is_empty() }
+    });
     let tried: Vec<String> =
-        endings.iter().map(|ending| format!("{target}{ending}").trim_start_matches('/').to_owned()).collect();
+        endings.map(|ending| format!("{target}{ending}").trim_start_matches('/').to_owned()).collect();
     let has_own_manifest =
         || path::join(&target, manifest::FILE).is_some_and(|own| package.file(&own).is_some());
     match tried.iter().find(|path| package.file(path).is_some()) {
