@@ -35,7 +35,7 @@ pub struct Pending {
 }
 
 /// Starts the name of every pending file. npm never ships a name that starts with `._`.
-const PENDING_PREFIX: &str = "._spirit-ext-";
+pub const PENDING_PREFIX: &str = "._spirit-ext-";
 
 impl Pending {
     pub fn new(target: &Path) -> Result<Self> {

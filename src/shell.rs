@@ -195,9 +195,7 @@ impl Observe for Shell {
         if self.format == Format::Json {
             self.inner().warnings.push(credential::mask(message));
         }
-        if self.verbosity > Verbosity::Quiet {
-            self.write_stderr(&format!("{CAUTION}warning{CAUTION:#}: {}", safe(message)));
-        }
+        self.write_stderr(&format!("{CAUTION}warning{CAUTION:#}: {}", safe(message)));
     }
 
     fn findings(&self, findings: &[Diagnostic]) {

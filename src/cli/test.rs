@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -6,7 +7,7 @@ use serde_json::{Value, json};
 use super::Context;
 use super::flags::HostFlags;
 use crate::ops::test::{self, Options, Test};
-use crate::shell::{BAD, CAUTION, GOOD, Verbosity};
+use crate::shell::{BAD, CAUTION, Format, GOOD, Verbosity};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -57,6 +58,13 @@ impl Args {
         let (passed, failed): (Vec<&Test>, Vec<&Test>) = tests.iter().partition(|test| test.has_passed());
         if shell.verbosity == Verbosity::Verbose {
             passed.iter().for_each(|test| shell.text(&details(test)));
+        } else if shell.format != Format::Json {
+            let mut shown = HashSet::new();
+            for test in &passed {
+                for warning in test.outcome.warnings.iter().filter(|&warning| shown.insert(warning)) {
+                    context.observer.warn(&format!("in {}: {warning}", label(test)));
+                }
+            }
         }
         if !failed.is_empty() {
             let names: String = failed.iter().map(|test| format!("\n    {}", label(test))).collect();

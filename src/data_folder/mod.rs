@@ -64,7 +64,7 @@ impl DataFolder {
         Ok(folder)
     }
 
-    /// A run that was killed leaves its staging folder, and, between two renames, the old copy inside it.
+    /// A run that was killed leaves a pending index, its staging folder, and, between two renames, the old copy in that.
     fn clear_leftovers(&self) -> Result<()> {
         for leftover in fs_err::read_dir(&self.root)?
             .flatten()
@@ -81,6 +81,12 @@ impl DataFolder {
                 }
             }
             fs_err::remove_dir_all(leftover.path())?;
+        }
+        for child in Host::ALL.iter().flat_map(|&host| self.host_folder(host).read_dir()).flatten().flatten()
+        {
+            if child.file_name().to_string_lossy().starts_with(disk::PENDING_PREFIX) {
+                fs_err::remove_file(child.path())?;
+            }
         }
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
-use crate::{json, suggest};
+use crate::{credential, json, suggest};
 
 pub const MASK: &str = "[secret]";
 pub const NO_STORE_ON_CLI: &str = "Spirit's CLI has no secret store, so every secret reads as unset there";
@@ -14,8 +15,14 @@ const SHORTEST_IN_RESULTS: usize = 4;
 pub struct Secrets {
     slots: Vec<String>,
     values: BTreeMap<String, String>,
-    /// Every spelling of every value so far, longest first, and whether the user gave it.
-    spellings: Vec<(String, bool)>,
+    /// Every value so far, and each line of it, longest first.
+    known: Vec<Known>,
+}
+
+struct Known {
+    text: String,
+    spellings: Regex,
+    is_from_user: bool,
 }
 
 /// The environment variable that holds a secret: `api.token` gives `SPIRIT_SECRET_API_TOKEN`.
@@ -36,25 +43,19 @@ pub fn require_slot(key: &str, slots: &[&str]) -> Result<(), String> {
 impl Secrets {
     pub fn new(slots: &[&str], given: &BTreeMap<String, String>) -> Self {
         let slots = slots.iter().map(|&slot| slot.to_owned()).collect();
-        let mut secrets = Self { slots, values: given.clone(), spellings: Vec::new() };
+        let mut secrets = Self { slots, values: given.clone(), known: Vec::new() };
         given.values().for_each(|value| secrets.remember(value, true));
         secrets
     }
 
-    fn remember(&mut self, value: &str, is_given: bool) {
-        let in_json = json::quote(value);
-        let whole =
-            [value.to_owned(), in_json[1..in_json.len() - 1].to_owned()].into_iter().chain(in_urls(value));
-        let lines =
-            value.lines().map(|line| line.trim().to_owned()).filter(|line| line.len() >= SHORTEST_IN_RESULTS);
-        self.spellings.extend(
-            whole
-                .chain(lines)
-                .filter(|spelling| !spelling.trim().is_empty())
-                .map(|spelling| (spelling, is_given)),
-        );
-        self.spellings.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then(a.cmp(b)));
-        self.spellings.dedup();
+    fn remember(&mut self, value: &str, is_from_user: bool) {
+        let lines = value.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_IN_RESULTS);
+        for text in lines.chain([value]).filter(|text| !text.trim().is_empty()) {
+            if self.known.iter().all(|known| known.text != text) {
+                self.known.push(Known { text: text.to_owned(), spellings: spellings(text), is_from_user });
+            }
+        }
+        self.known.sort_by_key(|known| std::cmp::Reverse(known.text.len()));
     }
 
     /// Serves `get`, `has`, `set` and `delete`. Without a store, as on the CLI, no secret is ever set.
@@ -86,42 +87,51 @@ impl Secrets {
     }
 
     pub fn mask_log(&self, text: &str) -> String {
-        mask(text, self.spellings.iter().map(|(spelling, _)| spelling))
+        mask(text, self.known.iter())
     }
 
     /// A result keeps what the extension made up itself, since that is what the model would get.
     pub fn mask_result(&self, text: &str) -> String {
-        mask(text, self.long_spellings().filter(|(_, is_given)| *is_given).map(|(spelling, _)| spelling))
+        mask(text, self.long().filter(|known| known.is_from_user))
     }
 
-    /// What goes into a file holds no secret, not even one that the extension stored itself.
+    /// What goes into a file holds no secret: not one that the extension stored itself, nor a token from elsewhere.
     pub fn mask_saved(&self, text: &str) -> String {
-        mask(text, self.long_spellings().map(|(spelling, _)| spelling))
+        let masked = mask(text, self.long());
+        let (mut saved, mut end) = (String::new(), 0);
+        for found in credential::find(masked.as_bytes()) {
+            saved += &masked[end..found.span.start.max(end)];
+            saved += MASK;
+            end = masked.ceil_char_boundary(found.span.end).max(end);
+        }
+        saved + &masked[end..]
     }
 
-    fn long_spellings(&self) -> impl Iterator<Item = &(String, bool)> {
-        self.spellings.iter().filter(|(spelling, _)| spelling.len() >= SHORTEST_IN_RESULTS)
+    fn long(&self) -> impl Iterator<Item = &Known> {
+        self.known.iter().filter(|known| known.text.len() >= SHORTEST_IN_RESULTS)
     }
 }
 
-/// As strict encoders, `encodeURIComponent`, `encodeURI` and `URLSearchParams` write it.
-fn in_urls(value: &str) -> [String; 4] {
-    let keeping = |marks: &str| -> String {
-        let is_kept = |byte: u8| byte.is_ascii_alphanumeric() || marks.as_bytes().contains(&byte);
-        let spell = |byte| if is_kept(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-        value.bytes().map(spell).collect()
+/// Each part of a URL, JSON and `console.log` escapes another set of characters, so any of them may be escaped or not.
+fn spellings(secret: &str) -> Regex {
+    let spell = |c: char| {
+        let plain = c.to_string();
+        if c.is_ascii_alphanumeric() {
+            return plain;
+        }
+        let in_url: String = plain.bytes().map(|byte| format!("%{byte:02X}")).collect();
+        let quoted = json::quote(&plain);
+        let in_json = regex::escape(&quoted[1..quoted.len() - 1]);
+        let in_form = if c == ' ' { r"|\+" } else { "" };
+        format!(r"(?:(?i-u:{in_url})|\\*{in_json}|\\*{}{in_form})", regex::escape(&plain))
     };
-    [
-        keeping("-_.~"),
-        keeping("-_.~!'()*"),
-        keeping("-_.~!'()*;/?:@&=+$,#"),
-        keeping("-_.*").replace("%20", "+"),
-    ]
+    let pattern: String = secret.chars().map(spell).collect();
+    RegexBuilder::new(&pattern).size_limit(usize::MAX).build().expect("every character is escaped")
 }
 
-fn mask<'a>(text: &str, spellings: impl Iterator<Item = &'a String>) -> String {
-    let apart_from_masks = |text: String, secret: &String| {
-        text.split(MASK).map(|part| part.replace(secret, MASK)).collect::<Vec<_>>().join(MASK)
+fn mask<'a>(text: &str, secrets: impl Iterator<Item = &'a Known>) -> String {
+    let apart_from_masks = |text: String, secret: &Known| {
+        text.split(MASK).map(|part| secret.spellings.replace_all(part, MASK)).collect::<Vec<_>>().join(MASK)
     };
-    spellings.fold(text.to_owned(), apart_from_masks)
+    secrets.fold(text.to_owned(), apart_from_masks)
 }

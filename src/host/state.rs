@@ -133,12 +133,17 @@ impl State {
     }
 }
 
+/// A number counts as its text, since a secret may be all digits.
 pub fn map_strings(value: &Value, change: &dyn Fn(&str) -> String) -> Value {
     match value {
         Value::String(text) => change(text).into(),
         Value::Array(items) => items.iter().map(|item| map_strings(item, change)).collect(),
         Value::Object(members) => {
             members.iter().map(|(key, value)| (key.clone(), map_strings(value, change))).collect()
+        }
+        Value::Number(number) => {
+            let (written, changed) = (number.to_string(), change(&number.to_string()));
+            if changed == written { value.clone() } else { changed.into() }
         }
         other => other.clone(),
     }

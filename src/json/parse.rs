@@ -100,7 +100,7 @@ fn parse(source: Arc<Source>, findings: &mut Findings) -> Option<Document> {
 }
 
 /// `JSON.parse` accepts half a surrogate pair, which a Rust string can't hold. Keeps all offsets.
-fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+pub fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut mended = Cow::Borrowed(text);
     let mut next = 0;

@@ -158,7 +158,7 @@ impl Manifest {
 
     /// `@acme/stock v1.2.0`
     pub fn title(&self) -> String {
-        format!("{} v{}", self.name, self.version)
+        format!("{} v{}", self.name, self.version.strip_prefix('v').unwrap_or(&self.version))
     }
 }
 

@@ -54,9 +54,9 @@ pub fn load(origin: &Origin, when: When, observer: &Observer) -> Result<Package>
             }
         })?;
     }
-    // A build that finds nothing to change leaves its output's time alone, and would run for ever after.
+    // A build may find nothing to change, or write other files after its output. Either would run for ever after.
     if output.is_stale() {
-        output.date(began);
+        output.date(if output.built_at() == built_before { began } else { SystemTime::now() });
     }
     Package::load(origin)
 }

@@ -22,6 +22,7 @@ pub struct Watch {
     root: PathBuf,
     /// The files at the last reload.
     seen: Mutex<Snapshot>,
+    mapped_sources: Mutex<Vec<String>>,
     is_leaving: AtomicBool,
 }
 
@@ -30,8 +31,12 @@ impl Watch {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn mapped_sources(&self) -> MutexGuard<'_, Vec<String>> {
+        self.mapped_sources.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn snapshot(&self) -> Snapshot {
-        freshness::snapshot(&self.root)
+        freshness::snapshot(&self.root, &self.mapped_sources())
     }
 
     pub fn leave(&self) {
@@ -66,8 +71,12 @@ pub struct Dev {
 impl Dev {
     pub fn new(target: &Target, options: HostOptions, installs: bool, observer: &Observer) -> Result<Self> {
         let origin = Origin::find(target.path.as_deref())?;
-        let watch =
-            Watch { root: origin.path().to_owned(), seen: Mutex::default(), is_leaving: false.into() };
+        let watch = Watch {
+            root: origin.path().to_owned(),
+            seen: Mutex::default(),
+            mapped_sources: Mutex::default(),
+            is_leaving: false.into(),
+        };
         Ok(Self {
             origin,
             ignore_scripts: target.ignore_scripts,
@@ -98,9 +107,10 @@ impl Dev {
             .unless(self.ignore_scripts);
         let before = self.watch.snapshot();
         let loaded = build::load(&self.origin, when, &self.observer);
+        let output = loaded.as_ref().ok().or(self.package.as_deref()).map(Output::of);
+        *self.watch.mapped_sources() = output.iter().flat_map(Output::mapped_sources).collect();
         // What the build wrote is no save. A changed source may be either, so it gets one more round, and no more.
         *self.watch.seen() = self.watch.snapshot();
-        let output = loaded.as_ref().ok().or(self.package.as_deref()).map(Output::of);
         let was_saved = |(path, stamp): (&String, _)| {
             output.as_ref().is_some_and(|output| output.has_source(path))
                 && self.watch.seen().get(path) != Some(stamp)

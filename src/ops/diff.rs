@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::prepare::require_manifest;
+use super::prepare::{require_installable, require_manifest};
 use crate::host::call::require_tool_capabilities;
 use crate::manifest::vocabulary::semver;
 use crate::manifest::{ApprovalMode, Located, Manifest, Setting, SettingType, Tool, Word};
@@ -27,12 +27,11 @@ pub struct Changes {
 }
 
 pub fn diff(old: &Origin, new: &Origin) -> Result<Changes> {
-    let load = |origin| {
-        let package = Package::load(origin)?;
-        require_manifest(&package)?;
-        anyhow::Ok(package.manifest)
-    };
-    let (old, new) = (load(old)?, load(new)?);
+    let (old, new) = (Package::load(old)?, Package::load(new)?);
+    require_manifest(&old)?;
+    // A folder may only be waiting for its build.
+    if new.origin.folder().is_some() { require_manifest(&new) } else { require_installable(&new) }?;
+    let (old, new) = (old.manifest, new.manifest);
     let mut changes = Changes { titles: [old.title(), new.title()], list: Vec::new() };
     changes.identity(&old, &new);
     changes.sets(
@@ -139,6 +138,14 @@ impl Changes {
         match (semver(&old.version), semver(&new.version)) {
             (Some(before), Some(after)) if after > before => {}
             (None, Some(_)) => {}
+            (_, None) => self.add(
+                "version-not-raised",
+                true,
+                format!(
+                    "the new version `{}` isn't plain semver, such as `1.2.0`, so it can't go up",
+                    new.version
+                ),
+            ),
             _ => self.add(
                 "version-not-raised",
                 true,

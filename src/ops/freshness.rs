@@ -6,14 +6,16 @@ use std::time::SystemTime;
 
 use crate::js::{Dialect, isolate};
 use crate::package::Package;
-use crate::{path, scenario, text};
+use crate::{disk, path, scenario, text};
 
 const USUAL_OUTPUT_FOLDERS: [&str; 3] = ["dist", "build", "out"];
+const LARGEST_MAP: usize = 64 << 20;
 
 /// The time and the size of each file that the author may edit or a build may write.
 pub type Snapshot = BTreeMap<String, (SystemTime, u64)>;
 
-pub fn snapshot(root: &Path) -> Snapshot {
+/// `more` are paths from `root` that a walk may miss.
+pub fn snapshot(root: &Path, more: &[String]) -> Snapshot {
     let mut walk = ignore::WalkBuilder::new(root);
     walk.standard_filters(false).filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
@@ -25,11 +27,12 @@ pub fn snapshot(root: &Path) -> Snapshot {
             && name != "node_modules"
             && ![".tgz", ".zip", ".log"].iter().any(|ending| name.ends_with(ending))
     });
-    let stamp = |entry: ignore::DirEntry| {
-        let metadata = entry.path().metadata().ok().filter(|metadata| metadata.is_file())?;
-        Some((path::relative(entry.path(), root)?, (metadata.modified().ok()?, metadata.len())))
+    let stamp = |path: String| {
+        let metadata = root.join(&path).metadata().ok().filter(|metadata| metadata.is_file())?;
+        Some((path, (metadata.modified().ok()?, metadata.len())))
     };
-    walk.build().flatten().filter_map(stamp).collect()
+    let walked = walk.build().flatten().filter_map(|entry| path::relative(entry.path(), root));
+    walked.chain(more.iter().cloned()).filter_map(stamp).collect()
 }
 
 /// What a package's build writes.
@@ -77,10 +80,29 @@ impl<'p> Output<'p> {
         !is_output && !beside_the_build.iter().any(|own| path::is_within(path, own))
     }
 
+    /// What the output's source map names. Only it knows of sources outside the package, or behind a link.
+    pub fn mapped_sources(&self) -> Vec<String> {
+        #[derive(serde::Deserialize)]
+        struct SourceMap {
+            sources: Vec<String>,
+        }
+        let Some(file) = &self.file else { return Vec::new() };
+        let map = disk::read_up_to(&self.package.origin.path().join(format!("{file}.map")), LARGEST_MAP).ok();
+        let map = map.and_then(|bytes| serde_json::from_slice::<SourceMap>(&bytes).ok());
+        let own =
+            map.into_iter().flat_map(|map| map.sources).filter(|source| !source.contains("node_modules/"));
+        own.map(|source| format!("./{}/{source}", path::parent(file))).collect()
+    }
+
     pub fn is_stale(&self) -> bool {
         let built_at = self.built_at();
+        // Deleting a file changes its folder's time.
+        let has_changed = |source: &String| {
+            self.modified(source).or_else(|| self.modified(path::parent(source))) > built_at
+        };
         self.package.manifest.named_files().any(|file| self.modified(file).is_none())
-            || snapshot(self.package.origin.path())
+            || self.mapped_sources().iter().any(has_changed)
+            || snapshot(self.package.origin.path(), &[])
                 .iter()
                 .any(|(path, (time, _))| self.has_source(path) && Some(*time) > built_at)
     }

@@ -102,7 +102,7 @@ fn compare(session: &mut Session, manifest: &Manifest) -> Result<(), Failure> {
             ))
         }
         (true, true) if session.prompt()?.is_empty() => session.warn(
-            "`getSystemPrompt` gives no text with these settings, \
+            "`getSystemPrompt` gives no text with these settings, only a blank or something other than a string, \
              so Spirit would drop the prompt",
         ),
         (false, true) => session.warn(

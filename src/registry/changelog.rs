@@ -2,11 +2,22 @@
 
 use super::entry::Changelog;
 
+fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))
+}
+
+/// What follows the bullet, if the line starts an item of a list.
+fn item_text(line: &str) -> Option<&str> {
+    let (mark, text) = line.trim_start().split_once(' ')?;
+    let is_number = mark.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok());
+    (is_number || ["-", "*", "+"].contains(&mark)).then_some(text)
+}
+
 /// The level and the text of each line that is a heading.
 fn headings<'t>(lines: &[&'t str]) -> Vec<Option<(usize, &'t str)>> {
     let mut is_in_code = false;
     let heading = |(index, line): (usize, &&'t str)| {
-        is_in_code ^= line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
+        is_in_code ^= is_fence(line);
         let title = line.trim_start_matches('#');
         let is_underlined_by = |mark| {
             lines
@@ -41,9 +52,13 @@ pub fn section(text: &str, version: &str) -> Option<Changelog> {
             .filter(|(_, title)| version_in(title) == Some(version))
             .map(|(level, _)| (index + 1 + usize::from(!lines[index].starts_with('#')), level))
     })?;
+    // Some generators give a patch release's heading the level of its groups, such as `### Bug Fixes`.
+    let opening = (start..lines.len()).find(|&index| !lines[index].trim().is_empty())?;
+    let has_level_groups =
+        headings[opening].is_some_and(|(own, title)| own == level && version_in(title).is_none());
     let ends_section = |index: &usize| {
         headings[*index].is_some_and(|(own, title)| {
-            own <= level
+            own < level + usize::from(!has_level_groups)
                 || version_in(title)
                     .is_some_and(|other| title.trim_start_matches([' ', '[', 'v']).starts_with(other))
         })
@@ -52,11 +67,17 @@ pub fn section(text: &str, version: &str) -> Option<Changelog> {
     let is_link_definition = |line: &str| line.starts_with('[') && line.contains("]: ");
     let kept: Vec<usize> = (start..end).filter(|&index| !is_link_definition(lines[index])).collect();
     let first = kept.iter().find(|&&index| headings[index].is_none() && !lines[index].trim().is_empty())?;
-    let summary = lines[*first].trim();
-    let summary =
-        ["- ", "* ", "+ "].iter().find_map(|bullet| summary.strip_prefix(bullet)).unwrap_or(summary);
+    let goes_on = |&index: &usize| {
+        headings[index].is_none()
+            && !lines[index].trim().is_empty()
+            && item_text(lines[index]).is_none()
+            && !is_fence(lines[index])
+    };
+    let wrapped = (first + 1..end).take_while(goes_on).map(|index| lines[index].trim());
+    let first_line = item_text(lines[*first]).unwrap_or(lines[*first]).trim();
+    let summary = std::iter::once(first_line).chain(wrapped).collect::<Vec<_>>().join(" ");
     let body = kept.iter().map(|&index| lines[index]).collect::<Vec<_>>().join("\n");
-    Some(Changelog { summary: summary.trim().to_owned(), body: body.trim().to_owned() })
+    Some(Changelog { summary, body: body.trim().to_owned() })
 }
 
 #[cfg(test)]
@@ -72,5 +93,16 @@ mod tests {
         );
         assert_eq!(found("1.1.0"), Some(("Older.".into(), "Older.".into())));
         assert_eq!(found("2.0.0"), None);
+    }
+
+    #[test]
+    fn reads_wrapped_items_and_groups_at_the_level_of_the_version() {
+        let text = "### 1.0.1\n\n### Fixes\n* A long\n  line.\n* Next.\n### 1.0.0\nOlder.\n### Licence\nMIT";
+        let found = super::section(text, "1.0.1").unwrap();
+        assert_eq!(
+            (&*found.summary, &*found.body),
+            ("A long line.", "### Fixes\n* A long\n  line.\n* Next.")
+        );
+        assert_eq!(super::section(text, "1.0.0").unwrap().body, "Older.");
     }
 }

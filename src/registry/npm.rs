@@ -11,6 +11,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::disk::Scratch;
 use crate::failure::{Failure, cannot_run};
+use crate::json::parse::without_lone_surrogates;
 use crate::observer::Observer;
 use crate::process;
 
@@ -120,34 +121,18 @@ fn get(agent: &ureq::Agent, url: &str) -> Result<Option<Value>, String> {
     loop {
         attempt += 1;
         let mut wait = Duration::from_millis(250) * 2u32.pow(attempt - 1);
-        let reason = match agent.get(url).header("Accept", "application/json").call() {
-            Ok(mut response) => match response.status().as_u16() {
-                200 => {
-                    let body = response
-                        .body_mut()
-                        .with_config()
-                        .limit(LARGEST_DOCUMENT)
-                        .read_to_vec()
-                        .map_err(|error| error.to_string())?;
-                    let document = serde_json::from_slice(&body).ok().filter(Value::is_object);
-                    return document
-                        .map(Some)
-                        .ok_or_else(|| "the answer isn't a package's JSON document".to_owned());
-                }
-                404 => return Ok(None),
-                status @ (429 | 500..) => {
-                    wait = response
-                        .headers()
-                        .get("retry-after")
-                        .and_then(|value| retry_after(value.to_str().ok()?))
-                        .unwrap_or(wait);
-                    format!("HTTP status {status}")
-                }
-                status => return Err(format!("HTTP status {status}")),
-            },
+        let reason = match agent.get(url).header("Accept", "application/json").call().and_then(read_answer) {
+            Ok(Answer::Body(body)) => return document_in(&body).map(Some),
+            Ok(Answer::Status(404, _)) => return Ok(None),
+            Ok(Answer::Status(status @ (429 | 500..), asked)) => {
+                wait = asked.unwrap_or(wait);
+                format!("HTTP status {status}")
+            }
+            Ok(Answer::Status(status, _)) => return Err(format!("HTTP status {status}")),
             Err(ureq::Error::Timeout(_)) => {
                 return Err("it timed out; `--timeout SECONDS` allows longer".to_owned());
             }
+            Err(error @ ureq::Error::BodyExceedsLimit(_)) => return Err(error.to_string()),
             Err(error) => error.to_string(),
         };
         match () {
@@ -158,6 +143,29 @@ fn get(agent: &ureq::Agent, url: &str) -> Result<Option<Value>, String> {
             () => std::thread::sleep(wait),
         }
     }
+}
+
+enum Answer {
+    Body(Vec<u8>),
+    /// With the wait that the server asks for.
+    Status(u16, Option<Duration>),
+}
+
+fn read_answer(mut response: ureq::http::Response<ureq::Body>) -> Result<Answer, ureq::Error> {
+    let wait = response.headers().get("retry-after").and_then(|value| retry_after(value.to_str().ok()?));
+    match response.status().as_u16() {
+        200 => response.body_mut().with_config().limit(LARGEST_DOCUMENT).read_to_vec().map(Answer::Body),
+        status => Ok(Answer::Status(status, wait)),
+    }
+}
+
+fn document_in(body: &[u8]) -> Result<Value, String> {
+    // Half an emoji in some README must not stop the build.
+    let document = serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(body)));
+    document
+        .ok()
+        .filter(Value::is_object)
+        .ok_or_else(|| "the answer isn't a package's JSON document".to_owned())
 }
 
 /// Seconds, or a date.

@@ -91,7 +91,11 @@ impl Release {
                 "has no `description`, so Spirit would fail to read the whole catalog",
             ),
             (
-                field("keywords").is_null() || is_list_of("keywords", |_| true),
+                field("keywords").is_null() || field("keywords").is_array(),
+                "has `keywords` that aren't a list",
+            ),
+            (
+                !field("keywords").is_array() || is_list_of("keywords", |_| true),
                 "has a blank keyword, so Spirit would fail to read the whole catalog",
             ),
             (has_hosts, "has no valid `supportedHosts`"),

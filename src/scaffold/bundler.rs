@@ -33,24 +33,25 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<()> {
     );
     let (has_build, has_esbuild) = (manifest.npm.has_script("build"), manifest.npm.declares("esbuild"));
     let command = format!("node {SCRIPT}");
+    // These may be what makes the entry file, and npm runs `prepare` only after `prepack`.
+    let own_builds = ["build", "prepare"].into_iter().filter(|script| manifest.npm.has_script(script));
+    let earlier_steps: String = own_builds.map(|script| format!("npm run {script} && ")).collect();
 
     draft.create(SCRIPT, render("common/build.mjs", &json!({ "entry": entry, "output": output }))?)?;
     draft.set(Field::Main, output)?;
     draft.ship(folder)?;
-    if has_build {
-        // The package's own build may be what makes the entry file.
-        draft.set(Field::Script("prepack"), format!("npm run build && {command}"))?;
-    } else {
+    if !has_build {
         draft.set(Field::Script("build"), command.as_str())?;
-        draft.set(Field::Script("prepack"), command)?;
     }
+    draft.set(Field::Script("prepack"), format!("{earlier_steps}{command}"))?;
     if !has_esbuild {
         draft.set(Field::DevDependency("esbuild"), ESBUILD_VERSION)?;
     }
     // Without `files`, npm follows .gitignore, and would drop all of the output but `main`.
     let ignoring = draft.manifest.npm.files.as_ref().map(|_| format!(" add `{folder}/` to .gitignore,"));
+    let sources = if earlier_steps.is_empty() { format!("`{entry}`") } else { "your sources".to_owned() };
     draft.advice = Some(format!(
-        "run `npm install`,{} and go on editing `{entry}`; spirit-ext builds when it needs to",
+        "run `npm install`,{} and go on editing {sources}; spirit-ext builds when it needs to",
         ignoring.unwrap_or_default()
     ));
     Ok(())

@@ -167,11 +167,17 @@ impl Action {
 
 impl Expect {
     pub fn of(result: &Result<String, Failure>) -> Self {
-        let (key, text) = match result {
-            Ok(output) => ("output", output.as_str()),
-            // The trace holds paths of this machine.
-            Err(failure) => ("error", failure.message.lines().next().unwrap_or_default()),
+        let (key, value) = match result {
+            Ok(output) => ("output", Value::from(output.as_str())),
+            Err(failure) => {
+                // Node's two kinds of trace hold paths of this machine.
+                let starts = ["\n    at ", "\nRequire stack:"]
+                    .into_iter()
+                    .filter_map(|trace| failure.message.find(trace));
+                let message = failure.message[..starts.min().unwrap_or(failure.message.len())].trim();
+                ("error", if message.is_empty() { true.into() } else { message.into() })
+            }
         };
-        Self(Values::from_iter([(key.to_owned(), Value::from(text))]))
+        Self(Values::from_iter([(key.to_owned(), value)]))
     }
 }

@@ -60,3 +60,13 @@ fn tools_are_compared_as_the_model_gets_them() {
     project.replace("package.json", "tool-execution", "structured-results");
     diff().fails(1, "the tool `lookup_item` is removed");
 }
+
+#[test]
+fn an_update_that_cannot_be_installed_fails() {
+    let project = released();
+    project.set("/version", "v2.0.0").run("diff ../acme-stock-1.2.0.tgz").fails(1, "isn't plain semver");
+    let without_main =
+        vec![("package.json".to_owned(), project.set("/version", "2.0.0").bytes("package.json"))];
+    project.file("../new.zip", crate::support::archive::zip(&without_main));
+    project.run("diff ../acme-stock-1.2.0.tgz ../new.zip").fails(1, "wouldn't install");
+}

@@ -112,10 +112,12 @@ fn a_copy_that_was_moved_aside_when_the_run_was_killed_comes_back() {
     let project = Project::new();
     project
         .file("../data/.spirit-ext-staging-x/old-cli/pkg-emV0YQ/package.json", "{}")
+        .file("../data/extensions/cli/._spirit-ext-x", "")
         .file(INDEX, "{\"entries\": []}")
         .run("install")
         .ok();
     assert!(project.has("../data/extensions/cli/pkg-emV0YQ/package.json"));
+    assert!(!project.has("../data/extensions/cli/._spirit-ext-x"));
 }
 
 #[test]

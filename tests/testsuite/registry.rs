@@ -176,6 +176,18 @@ fn a_busy_registry_is_asked_again_when_it_says() {
 }
 
 #[test]
+fn a_cut_off_answer_is_asked_for_again_and_half_an_emoji_is_read() {
+    let project = listed();
+    let body = published(&project).to_string().replacen('{', r#"{"readme": "\ud83d","#, 1);
+    let statuses = Mutex::new(vec!["200 OK", "200 OK\r\nTransfer-Encoding: chunked"]);
+    let address = serve(move |_| match statuses.lock().unwrap().pop().unwrap() {
+        "200 OK" => ("200 OK".to_owned(), body.clone()),
+        chunked => (chunked.to_owned(), "ff\r\n{".to_owned()),
+    });
+    build(&project, &address).ok();
+}
+
+#[test]
 fn packages_are_fetched_at_once() {
     let project = listed();
     let first = published(&project);

@@ -130,14 +130,19 @@ fn secrets_are_masked_and_stay_off_the_disk_and_the_command_line() {
 }
 
 #[test]
-fn a_secret_is_masked_in_each_spelling_of_a_url() {
+fn a_secret_is_masked_however_it_is_escaped() {
     let project = Project::with_tool(
-        "const key = await c.secrets.get('key');
-         return [encodeURIComponent(key), encodeURI(key), new URLSearchParams({ key })].join();",
+        "const key = await c.secrets.get('key'), password = Object.assign(new URL('db://h'), { password: key }).password;
+         const inspected = (await import('node:util')).inspect(key).slice(1, -1);
+         const twice = JSON.stringify(JSON.stringify(key)).slice(3, -3);
+         return [encodeURIComponent(key), encodeURI(key), password, inspected, twice, new URLSearchParams({ key })].join();",
     );
     project.set("/spiritExtension/secretSlots", json!([{ "key": "key", "title": "Key" }]));
-    let run = project.run(&format!("{CALL} --secret 'key=p@ss w~rd!(é)'")).ok();
-    assert_eq!(run.stdout, "[secret],[secret],key=[secret]\n");
+    for secret in ["p@ss w~rd!(é)&$", "pa\"ss\\word", "pa'ss\"wo`rd", "two\nlines"] {
+        let run =
+            project.run(&format!("{CALL} --secret {}", shell_words::quote(&format!("key={secret}")))).ok();
+        assert_eq!(run.stdout, "[secret],".repeat(5) + "key=[secret]\n", "{secret}");
+    }
 }
 
 #[test]

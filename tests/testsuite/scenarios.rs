@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Project, column, handler, utf_16};
+use crate::support::{Project, column, handler, made_up, utf_16};
 
 fn counter() -> Project {
     Project::with_code(
@@ -130,4 +130,30 @@ fn a_failure_tells_of_a_stand_in_for_a_secret() {
     project.set("/spiritExtension/secretSlots", json!([{ "key": "token", "title": "Token" }]));
     project.run("run-tool lookup_item --secret token=hunter2 --save a").ok();
     project.run("test ./tests/a.json").fails(1, "got a stand-in, since SPIRIT_SECRET_TOKEN isn't set");
+}
+
+#[test]
+fn neither_a_token_from_elsewhere_nor_a_secret_number_is_saved() {
+    let token = made_up("ghp_", 36);
+    let project = Project::with_tool(&format!("return 'ghp_' + '{}';", &token[4..]));
+    project.set("/spiritExtension/secretSlots", json!([{ "key": "pin", "title": "PIN" }]));
+    project.run(r#"run-tool lookup_item --no-check --secret pin=482913 --args '{"n":482913}' --save a"#).ok();
+    let step = &project.read_json("tests/a.json")["steps"][0];
+    assert_eq!([&step["args"]["n"], &step["expect"]["output"]], ["[secret]"; 2]);
+    project.run("test").ok();
+}
+
+#[test]
+fn a_saved_error_keeps_all_its_lines() {
+    let project = Project::with_tool("throw new Error('\\n[\\n  first\\n]');");
+    project.run("run-tool lookup_item --save a").exits(1);
+    project.run("test").ok();
+    project.replace("index.js", "first", "other").run("test").fails(1, "the error doesn't hold");
+}
+
+#[test]
+fn a_passing_scenario_shows_each_warning_once() {
+    let project = Project::with_tool("return new Map([[1, 2]]);");
+    scenario(&project, "a", json!([{ "call": "lookup_item" }]));
+    assert_eq!(project.run("test -q").ok().stderr.matches("loses data in JSON").count(), 1);
 }

@@ -206,3 +206,76 @@ fn what_a_module_loads_through_create_require_is_bundled() {
         );
     assert_eq!(project.run("run-tool lookup_item").ok().json(), json!(["lamp", "2.0.0", "a.txt"]));
 }
+
+/// The TypeScript template, with esbuild and a dependency in place.
+fn installed() -> Project {
+    let project = Project::template("typescript");
+    project.program(INSTALL).ok();
+    add_reader(&project);
+    project
+}
+
+#[test]
+fn create_require_is_bundled_in_any_form_or_refused() {
+    let project = installed();
+    let write = |top: &str, body: &str| {
+        project.file(
+            "src/index.ts",
+            format!("import {{ createRequire }} from 'node:module';\n{top}\n{}", handler(body)),
+        )
+    };
+    for (top, body) in [
+        (
+            "const require: NodeJS.Require = createRequire(import.meta.url) // why",
+            "return require('reader').word;",
+        ),
+        ("", "const load = createRequire(import.meta.url);\nreturn load('reader').word;"),
+        ("", "return createRequire(import.meta.url)('reader').word;"),
+    ] {
+        assert_eq!(write(top, body).run("run-tool lookup_item id=a").ok().stdout, "lamp\n", "{top}{body}");
+    }
+    write("const load = createRequire(import.meta.url);", "\nthrow new Error(load('reader').word);");
+    project.run("run-tool lookup_item id=a").fails(1, "index.ts:5:");
+    write("export const load = createRequire(import.meta.url);", "").run("pack").fails(1, "can't be bundled");
+}
+
+#[test]
+fn every_use_of_import_meta_gives_the_place_of_the_source() {
+    let project = installed();
+    project.file(
+        "src/view/a.tsx",
+        "const { dirname } = import.meta; export const view = () => <b/>; export default dirname as string;",
+    );
+    let body = "return [place, import.meta.resolve('./b.txt')].map((path) => path.split(/[\\\\/]/).slice(-2).join());";
+    project.file("src/index.ts", "import place from './view/a.tsx';\n".to_owned() + &handler(body));
+    assert_eq!(project.run("run-tool lookup_item id=a").ok().json(), json!(["src,view", "src,b.txt"]));
+}
+
+#[test]
+fn a_source_outside_the_package_or_a_deleted_one_calls_for_a_build() {
+    let (project, call) = (installed(), "run-tool lookup_item id=a");
+    project.file("../common/word.ts", "export default 'one';");
+    project.file(
+        "src/index.ts",
+        "import word from '../../common/word.ts';\n".to_owned() + &handler("return word;"),
+    );
+    project.run(call).ok().says("one");
+    project.run(call).ok().never_says("Building");
+    project.replace("../common/word.ts", "one", "two").run(call).ok().says("two");
+    std::fs::remove_file(project.root.join("../common/word.ts")).unwrap();
+    project.run(call).fails(1, "script failed");
+}
+
+#[test]
+fn add_bundler_bundles_what_prepare_has_just_built() {
+    let project = Project::with_tool("return 'one';");
+    project
+        .file("copy.cjs", "require('fs').cpSync('index.js', 'dist/index.js')")
+        .program("node copy.cjs")
+        .ok();
+    project.set("/main", "dist/index.js").set("/scripts", json!({ "prepare": "node copy.cjs" }));
+    project.run("add bundler").ok().says("go on editing your sources");
+    project.program(INSTALL).ok();
+    project.replace("index.js", "one", "two").run("run-tool lookup_item").ok().says("two");
+    project.run("run-tool lookup_item").ok().never_says("Building");
+}
