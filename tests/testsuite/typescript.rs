@@ -247,7 +247,9 @@ fn every_use_of_import_meta_gives_the_place_of_the_source() {
         "const { dirname } = import.meta; export const view = () => <b/>; export default dirname as string;",
     );
     let body = "return [place, import.meta.resolve('./b.txt')].map((path) => path.split(/[\\\\/]/).slice(-2).join());";
-    project.file("src/index.ts", "import place from './view/a.tsx';\n".to_owned() + &handler(body));
+    // Inlined data makes a word this long, which a search that restarts at each letter would never get through.
+    let top = format!("import place from './view/a.tsx'; export const data = '{}';\n", "A".repeat(2 << 20));
+    project.file("src/index.ts", top + &handler(body));
     assert_eq!(project.run("run-tool lookup_item id=a").ok().json(), json!(["src,view", "src,b.txt"]));
 }
 
