@@ -15,24 +15,20 @@ pub fn collect(program: &Program<'_>) -> Vec<Mention> {
     found.0
 }
 
-/// `import.meta.NAME`, or a variable of one of these names. A bundler may have put a number after it.
-fn is_own(expression: &Expression<'_>, name: &str, variables: &[&str]) -> bool {
-    match expression {
-        Expression::StaticMemberExpression(member) => {
-            matches!(member.object, Expression::ImportMeta(_)) && member.property.name == name
-        }
-        Expression::Identifier(own) => variables.contains(&own.name.trim_end_matches(char::is_numeric)),
-        _ => false,
-    }
+/// A bundler may have put a number after the name.
+fn is_variable(expression: &Expression<'_>, name: &str) -> bool {
+    matches!(expression, Expression::Identifier(own) if own.name.trim_end_matches(char::is_numeric) == name)
 }
 
-// The build that we scaffold writes `__ownFolder` and `__ownUrl`.
+/// `import.meta.NAME`. The build that we scaffold writes `__ownMeta` for `import.meta`.
+fn is_meta(expression: &Expression<'_>, name: &str) -> bool {
+    let Expression::StaticMemberExpression(member) = expression else { return false };
+    member.property.name == name
+        && (matches!(member.object, Expression::ImportMeta(_)) || is_variable(&member.object, "__ownMeta"))
+}
+
 fn is_own_folder(expression: &Expression<'_>) -> bool {
-    is_own(expression, "dirname", &["__dirname", "__ownFolder"])
-}
-
-fn is_own_url(expression: &Expression<'_>) -> bool {
-    is_own(expression, "url", &["__ownUrl"])
+    is_meta(expression, "dirname") || is_variable(expression, "__dirname")
 }
 
 impl OwnPaths {
@@ -47,7 +43,7 @@ impl<'a> Visit<'a> for OwnPaths {
     fn visit_new_expression(&mut self, new: &NewExpression<'a>) {
         if let [_, base] = &new.arguments[..]
             && new.callee.is_specific_id("URL")
-            && base.as_expression().is_some_and(is_own_url)
+            && base.as_expression().is_some_and(|base| is_meta(base, "url"))
         {
             self.add(&new.arguments[..1], new.span);
         }

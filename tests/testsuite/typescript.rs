@@ -281,3 +281,18 @@ fn add_bundler_bundles_what_prepare_has_just_built() {
     project.replace("index.js", "one", "two").run("run-tool lookup_item").ok().says("two");
     project.run("run-tool lookup_item").ok().never_says("Building");
 }
+
+#[test]
+fn a_data_file_that_a_bundle_reads_should_ship() {
+    let project = installed();
+    project.set("/files", json!(["dist", "assets"]));
+    // With a second module that asks for its place, the bundler has to rename one's variables.
+    for place in ["new URL('../data/items.json', import.meta.url)", "__dirname + '/../data/items.json'"] {
+        project.file(
+            "src/index.ts",
+            "import 'reader';\nimport './a.ts';\n".to_owned() + &handler(&format!("return {place};")),
+        );
+        project.file("src/a.ts", "console.log(import.meta.url);").program("node build.mjs").ok();
+        assert_eq!(project.problems(""), ["unshipped-file"], "{place}");
+    }
+}
