@@ -79,21 +79,29 @@ pub fn find(bytes: &[u8]) -> impl Iterator<Item = Credential> {
     })
 }
 
-/// Replaces each credential by as many `*`, so that offsets into the text still hold.
-pub fn mask(text: &str) -> String {
+/// What must be neither shown nor saved, by start. The stretches may overlap.
+pub fn hidden_spans(text: &str) -> Vec<Range<usize>> {
     const AWS_SECRET_LENGTH: usize = 40;
-    let (mut masked, mut has_aws_key) = (text.as_bytes().to_vec(), false);
-    for credential in find(text.as_bytes()) {
-        has_aws_key |= credential.kind == AWS_KEY;
-        masked[credential.span]
-            .iter_mut()
-            .filter(|byte| byte.is_ascii_graphic())
-            .for_each(|byte| *byte = b'*');
-    }
+    let found: Vec<Credential> = find(text.as_bytes()).collect();
+    let has_aws_key = found.iter().any(|credential| credential.kind == AWS_KEY);
+    let mut spans: Vec<_> = found.into_iter().map(|credential| credential.span).collect();
     // The secret half of an AWS key has no prefix, so only the other half gives it away.
     if has_aws_key {
-        let runs = masked.split_mut(|byte| !is_base64(byte));
-        runs.filter(|run| run.len() == AWS_SECRET_LENGTH).for_each(|run| run.fill(b'*'));
+        let mut start = 0;
+        for run in text.as_bytes().split(|byte| !is_base64(byte)) {
+            spans.extend((run.len() == AWS_SECRET_LENGTH).then_some(start..start + run.len()));
+            start += run.len() + 1;
+        }
+        spans.sort_by_key(|span| span.start);
+    }
+    spans
+}
+
+/// Replaces each credential by as many `*`, so that offsets into the text still hold.
+pub fn mask(text: &str) -> String {
+    let mut masked = text.as_bytes().to_vec();
+    for span in hidden_spans(text) {
+        masked[span].iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte = b'*');
     }
     String::from_utf8_lossy(&masked).into_owned()
 }

@@ -99,10 +99,12 @@ impl Secrets {
     pub fn mask_saved(&self, text: &str) -> String {
         let masked = mask(text, self.long());
         let (mut saved, mut end) = (String::new(), 0);
-        for found in credential::find(masked.as_bytes()) {
-            saved += &masked[end..found.span.start.max(end)];
-            saved += MASK;
-            end = masked.ceil_char_boundary(found.span.end).max(end);
+        for span in credential::hidden_spans(&masked) {
+            if span.start >= end {
+                saved += &masked[end..span.start];
+                saved += MASK;
+            }
+            end = masked.ceil_char_boundary(span.end).max(end);
         }
         saved + &masked[end..]
     }

@@ -157,3 +157,10 @@ fn a_passing_scenario_shows_each_warning_once() {
     scenario(&project, "a", json!([{ "call": "lookup_item" }]));
     assert_eq!(project.run("test -q").ok().stderr.matches("loses data in JSON").count(), 1);
 }
+
+#[test]
+fn neither_half_of_an_aws_key_is_saved() {
+    let project = Project::with_tool(&format!("return '{} {}';", made_up("AKIA", 16), made_up("a/", 38)));
+    project.run("run-tool lookup_item --save a").ok();
+    assert_eq!(project.read_json("tests/a.json")["steps"][0]["expect"]["output"], "[secret] [secret]");
+}
