@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::events::{TOOL_CALL_ID, tool_detail};
-use super::{Process, Session};
+use super::{Process, Session, without_trace};
 use crate::failure::{Failure, fault};
 use crate::json::{merged, schema};
 use crate::manifest::{ApprovalMode, Event, Host, Manifest, TOOL_CAPABILITIES, Tool};
@@ -93,9 +93,9 @@ impl Session {
             }
             self.run_handler(tool, arguments, extras)?
         };
-        let output = result.clone().unwrap_or_else(|failure| {
-            format!("[tool error] {}", failure.message.split("\n    at ").next().unwrap_or_default())
-        });
+        let output = result
+            .clone()
+            .unwrap_or_else(|failure| format!("[tool error] {}", without_trace(&failure.message)));
         self.notify(
             Event::ToolResult,
             merged(detail, &json!({ "output": output, "failed": result.is_err() })),

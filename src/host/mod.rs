@@ -18,6 +18,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+pub use self::node::without_trace;
 use self::node::{Node, Thrown};
 pub use self::provided::Provided;
 use self::secrets::Secrets;

@@ -69,6 +69,11 @@ impl Thrown {
     }
 }
 
+/// Undoes `Thrown::with_trace`.
+pub fn without_trace(message: &str) -> &str {
+    message.split_once("\n    at ").map_or(message, |(own, _)| own)
+}
+
 pub struct Node {
     group: Arc<Group>,
     program: PathBuf,

@@ -142,7 +142,8 @@ pub fn map_strings(value: &Value, change: &dyn Fn(&str) -> String) -> Value {
             members.iter().map(|(key, value)| (key.clone(), map_strings(value, change))).collect()
         }
         Value::Number(number) => {
-            let (written, changed) = (number.to_string(), change(&number.to_string()));
+            let written = number.to_string();
+            let changed = change(&written);
             if changed == written { value.clone() } else { changed.into() }
         }
         other => other.clone(),

@@ -34,12 +34,13 @@ pub fn add(origin: &Origin, addition: &Addition) -> Result<Outcome> {
         let new = super::types::with_line_ends_of(&old, types::declarations(&draft.manifest)?);
         draft.files.extend((new != old).then(|| (types::FILE.to_owned(), new)));
     }
-    let before = lint::check(&package, &lint::Options::default())?;
+    let check = |package: &Package| lint::check(package, &lint::Options::default());
+    // A bundler's output is missing until the first build, so there is nothing to compare.
+    let before = (!matches!(addition, Addition::Bundler)).then(|| check(&package)).transpose()?;
     disk::write_all(draft.files.iter().map(|(path, text)| (root.join(path), text.as_str())))?;
-    let findings = match addition {
-        // Its output is missing until the first build.
-        Addition::Bundler => Vec::new(),
-        _ => beyond(&before, lint::check(&Package::load(origin)?, &lint::Options::default())?),
+    let findings = match before {
+        Some(before) => beyond(&before, check(&Package::load(origin)?)?),
+        None => Vec::new(),
     };
     Ok(Outcome {
         changed: draft.files.into_keys().collect(),

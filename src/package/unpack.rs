@@ -74,9 +74,8 @@ fn take_entries(package: &mut Package, mut entries: Vec<Entry>, format: Format) 
         Format::Tarball => TARBALL_ROOT.to_owned(),
         Format::Zip => zip_root(package, &entries),
     };
-    let manifests =
-        entries.iter().map(|entry| &entry.name).filter(|name| path::file_name(name) == manifest::FILE);
-    let misplaced = manifests.min_by_key(|name| name.len()).filter(|name| !name.starts_with(&root)).cloned();
+    let misplaced = manifests_among(&entries).min_by_key(|name| name.len());
+    let misplaced = misplaced.filter(|name| !name.starts_with(&root)).map(str::to_owned);
     // Of two entries with one name, the later overwrites the earlier.
     let mut files = BTreeMap::new();
     for Entry { name, kind, is_executable, content } in entries {
@@ -126,13 +125,13 @@ fn take_entries(package: &mut Package, mut entries: Vec<Entry>, format: Format) 
     package.findings.extend(clashes.collect::<Vec<_>>());
 }
 
+fn manifests_among(entries: &[Entry]) -> impl Iterator<Item = &str> {
+    entries.iter().map(|entry| &*entry.name).filter(|name| path::file_name(name) == manifest::FILE)
+}
+
 /// The folder of the one `package.json`, with its slash. Of several, the outermost is checked further.
 fn zip_root(package: &mut Package, entries: &[Entry]) -> String {
-    let mut manifests: Vec<&str> = entries
-        .iter()
-        .map(|entry| &*entry.name)
-        .filter(|name| path::file_name(name) == manifest::FILE)
-        .collect();
+    let mut manifests: Vec<&str> = manifests_among(entries).collect();
     manifests.sort_by_key(|name| name.matches('/').count());
     if let [first, second, more @ ..] = &manifests[..] {
         let others = if more.is_empty() { String::new() } else { format!(", and {} more", more.len()) };

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::failure::{Failure, fault};
+use crate::host::without_trace;
 use crate::json::Values;
 use crate::json::{self, Document};
 use crate::manifest::{Event, Host};
@@ -171,10 +172,8 @@ impl Expect {
             Ok(output) => ("output", Value::from(output.as_str())),
             Err(failure) => {
                 // Node's two kinds of trace hold paths of this machine.
-                let starts = ["\n    at ", "\nRequire stack:"]
-                    .into_iter()
-                    .filter_map(|trace| failure.message.find(trace));
-                let message = failure.message[..starts.min().unwrap_or(failure.message.len())].trim();
+                let message = without_trace(&failure.message);
+                let message = message.split_once("\nRequire stack:").map_or(message, |(own, _)| own).trim();
                 ("error", if message.is_empty() { true.into() } else { message.into() })
             }
         };

@@ -65,11 +65,7 @@ pub(super) fn check<'g>(
             }
             Target::File(path) if path::extension(path) == "json" => {
                 let syntax_fault = || parsed.insert(path).then(|| invalid_json(package, path, &place))?;
-                findings.extend(
-                    name_from_json(module, import, path)
-                        .or_else(syntax_fault)
-                        .map(|found| found.label(FAILS)),
-                );
+                findings.extend(name_from_json(module, import, path).or_else(syntax_fault));
                 continue;
             }
             Target::File(path) => {
@@ -114,18 +110,26 @@ fn unshipped(package: &Package, module: &Module) -> Vec<Diagnostic> {
     wanted.take(MOST_PER_RULE_AND_FILE).filter_map(finding).collect()
 }
 
+fn missing_export(module: &Module, name: &Mention, message: String, help: String) -> Diagnostic {
+    MISSING_EXPORT.at(&Place::span(&module.source, name.span.clone()), message).label(FAILS).help(help)
+}
+
 fn name_from_json(module: &Module, import: &Import, path: &str) -> Option<Diagnostic> {
     let name = import.names.iter().find(|name| name.text != "default")?;
     let message = format!("`{path}` doesn't export `{}`: a JSON file has only a default export", name.text);
-    let finding = MISSING_EXPORT.at(&Place::span(&module.source, name.span.clone()), message);
-    Some(finding.help("import the whole file, and take the member from that"))
+    Some(missing_export(
+        module,
+        name,
+        message,
+        "import the whole file, and take the member from that".to_owned(),
+    ))
 }
 
 fn invalid_json(package: &Package, path: &str, place: &Place) -> Option<Diagnostic> {
     let file = package.file(path).filter(|file| file.size <= isolate::LARGEST_FILE)?;
     let error = json::parse::fault_for_node(&file.content().ok()?)?;
     let finding = UNLOADABLE_IMPORT.at(place, format!("`{path}` isn't valid JSON: {error}"));
-    Some(finding.help("mend that file, and save it as UTF-8"))
+    Some(finding.label(FAILS).help("mend that file, and save it as UTF-8"))
 }
 
 fn unbundled(package: &Package, name: &str, place: &Place) -> Diagnostic {
@@ -206,12 +210,7 @@ fn missing_exports(graph: &Graph<'_>, module: &Module, import: &Import, path: &s
         } else {
             return None;
         };
-        Some(
-            MISSING_EXPORT
-                .at(&Place::span(&module.source, name.span.clone()), message)
-                .label(FAILS)
-                .help(help),
-        )
+        Some(missing_export(module, name, message, help))
     };
     import.names.iter().filter(|_| is_sound).filter_map(finding).take(MOST_PER_RULE_AND_FILE).collect()
 }
@@ -221,12 +220,7 @@ fn missing_built_ins(module: &Module, import: &Import) -> Vec<Diagnostic> {
     let finding = |name: &Mention| {
         let help = built_in::correction(specifier, &name.text)?;
         let message = format!("`{specifier}` doesn't export `{}`", name.text);
-        Some(
-            MISSING_EXPORT
-                .at(&Place::span(&module.source, name.span.clone()), message)
-                .label(FAILS)
-                .help(help),
-        )
+        Some(missing_export(module, name, message, help))
     };
     import.names.iter().take(MOST_PER_RULE_AND_FILE).filter_map(finding).collect()
 }
